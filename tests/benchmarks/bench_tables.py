@@ -29,6 +29,11 @@ def files(seed):
     labels = rng.choice(["setosa", "versicolor", "virginica"], DISTINCT_ROWS)
     yield "4 decimals", short, ",", {}
     yield "17 digits", np.char.mod("%.17g", numbers), ",", {}
+    shortest = np.array([*map(repr, (numbers / 100).ravel().tolist())]).reshape(numbers.shape)
+    yield "as pandas writes them", np.column_stack([np.arange(DISTINCT_ROWS), shortest[:, 1:]]), ",", {}
+    yield "as NumPy writes them", np.char.mod("%.18e", numbers), " ", {"sep": " "}
+    yield "8 decimals", np.char.mod("%.8f", numbers), ",", {}
+    yield "a space after each comma", short, ", ", {}
     yield "whole numbers", np.char.mod("%d", numbers), ",", {}
     yield "0.1% missing", np.where(rng.random(short.shape) < 0.001, "NA", short), ",", {}
     yield "5% empty", np.where(rng.random(short.shape) < 0.05, "", short), ",", {}

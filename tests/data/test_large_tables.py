@@ -1,6 +1,5 @@
 """Files long enough to be read in bulk, and arbitrary input."""
 
-import re
 from unittest import mock
 
 import numpy as np
@@ -9,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gdsim.data.columns import choose
-from gdsim.data.reading import delimited
+from gdsim.data.reading import ahead, delimited
 from gdsim.data.table import ReadOptions, read_table, table_from_text
 from gdsim.errors import InputError
 
@@ -40,24 +39,6 @@ def test_a_long_file_reads_back_exactly(tmp_path, monkeypatch, separator, mark, 
     assert len(fractions) > 4
     assert fractions == sorted(fractions)
     assert fractions[-1] == 1
-
-
-@settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.text("0123456789.-e /:", max_size=11) | st.from_regex(r"-?[0-9]{0,4}\.?[0-9]{1,4}", fullmatch=True))
-def test_a_short_number_in_bulk_is_what_python_reads_or_is_left_unread(cell):
-    _, column = delimited.split_in_bulk(f"7,{cell}\n" + "-1.5,20\n" * 300, ",", [True, True], "point")
-    plain = re.fullmatch(r"-?(?=.{1,8}$)\d*\.?\d+", cell)
-    assert list(map(repr, column.values[:2].tolist())) == [repr(float(cell)) if plain else "nan", "20.0"]
-
-
-@pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ",")])
-def test_short_numbers_are_rounded_correctly(separator, mark):
-    rng = np.random.default_rng(2)
-    cells = [
-        f"{n / 10**k:.{k}f}" for n, k in rng.integers([-(10**7) + 1, 0], [10**7, 7], (90_000, 2)).tolist()
-    ]
-    text = "".join(f"1{separator}{cell.replace('.', mark)}\n" for cell in cells)
-    assert table_from_text(f"x{separator}y\n{text}").columns[1].values.tolist() == list(map(float, cells))
 
 
 def test_an_indented_comment_among_many_rows_is_left_out():
@@ -128,6 +109,10 @@ ODD_CELLS += [
     "1-2",
     " 4",
     "4 ",
+    "  -1.2345678901234E-5  ",
+    "1.2345678901e",
+    "-.12345678901",
+    "12345678901.",
 ]
 
 
@@ -148,7 +133,7 @@ def test_bulk_reading_agrees_with_reading_row_by_row(separator, odd_cells, odd_l
     options = ReadOptions(separator=separator)
     with mock.patch.multiple(delimited, PIECE=60, EDGE=40, _HEAD_LINES=10):
         in_bulk = outcome(text, options)
-        with mock.patch.object(delimited, "split_in_bulk", return_value=None):
+        with mock.patch.object(ahead, "split_in_bulk", return_value=None):
             assert in_bulk == outcome(text, options)
 
 

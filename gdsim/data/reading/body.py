@@ -64,9 +64,7 @@ class Body:
         """None if one of the rows is empty, a comment or a header, and so needs `block`."""
         shape = self._shape
         probe = columns[shape.numeric[0] if shape.numeric else 0]
-        suspect = probe.without_digit_at_end()
-        if probe.values is not None:
-            suspect |= np.isnan(probe.values)
+        suspect = probe.without_digit_at_end() if probe.values is None else np.isnan(probe.values)
         # A row that is mostly numbers is data, whatever its gaps, unless it is a comment.
         if suspect.any():
             numbers = sum(~np.isnan(c.values) for c in columns if c.values is not None)

@@ -7,11 +7,12 @@ import numpy as np
 
 from gdsim.arrays import Array, Indices, Mask
 from gdsim.data.contents import BLANKS, DecimalMark
-from gdsim.data.reading.plain_numbers import Bytes, is_digit, places, plain_numbers
-from gdsim.data.reading.short_numbers import short_numbers
+from gdsim.data.reading.digits import Bytes, is_digit
+from gdsim.data.reading.plain_numbers import plain_numbers
 
 _NEWLINE, _TAB, _SPACE, _QUOTE = b'\n\t "'
 _MARKS = {"point": b".", "comma": b","}
+_MOST_PADDING = 24  # blanks beside a number; a cell with more is read singly
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,12 @@ class BulkCells:
         return self.data[self.starts[row] : self.ends[row]].decode()
 
     def texts(self, rows: Indices | slice = slice(None)) -> list[str]:
-        positions, lasts = places(self.starts[rows], self.ends[rows])
+        ends = self.ends[rows]
+        lengths = ends - self.starts[rows] + 1  # with the separator
+        totals = np.cumsum(lengths)
+        positions = np.repeat(ends + 1 - totals, lengths) + np.arange(lengths.sum())
         joined = np.frombuffer(self.data, np.uint8).take(positions)
-        joined[lasts] = _NEWLINE
+        joined[totals - 1] = _NEWLINE
         return joined[:-1].tobytes().decode().split("\n")
 
     def starting_with(self, characters: bytes) -> Mask:
@@ -66,19 +70,23 @@ def split_in_bulk(
         edges = _cell_edges(data, separator, len(numeric))
     if edges is None:
         return None
-    starts, ends = edges
-    short = short_numbers(data, starts, ends, ord(_MARKS[mark]), numeric)
-    values = plain_numbers(data, starts, ends, separator, mark, numeric) if short is None else short
-    return [
-        BulkCells(
-            data,
-            starts[:, i],
-            ends[:, i],
-            mark,
-            values[i] if values is not None and wanted else None,
-        )
-        for i, wanted in enumerate(numeric)
-    ]
+    starts, ends = _trimmed(data, *edges) if separator != BLANKS and b" " in data else edges
+    values = plain_numbers(data, starts, ends, ord(_MARKS[mark]), numeric)
+    return [BulkCells(data, starts[:, i], ends[:, i], mark, values.get(i)) for i in range(len(numeric))]
+
+
+def _trimmed(data: bytes, starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
+    """Without the spaces at either end of each cell."""
+    view = np.frombuffer(data, np.uint8)
+    for _ in range(_MOST_PADDING):
+        if not (padded := view.take(starts) == _SPACE).any():
+            break
+        starts += padded
+    for _ in range(_MOST_PADDING):
+        if not (padded := (view.take(ends - 1) == _SPACE) & (ends > starts)).any():
+            break
+        ends -= padded
+    return starts, ends
 
 
 def _without_quotes(text: str, separator: str) -> str:

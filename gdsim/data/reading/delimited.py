@@ -1,18 +1,16 @@
 """Tables in text: CSV, TSV and columns aligned with blanks."""
 
 import re
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
-from itertools import islice
 from typing import TextIO
 
-from gdsim.data.contents import BLANKS, DecimalMark, ReadOptions, Table
+from gdsim.data.contents import BLANKS, ReadOptions, Table
 from gdsim.data.limits import MAX_LINE_LENGTH, check_size
+from gdsim.data.reading.ahead import Splitter
 from gdsim.data.reading.body import Body
 from gdsim.data.reading.builder import TableBuilder
-from gdsim.data.reading.bulk import BulkCells, split_in_bulk
 from gdsim.data.reading.layout import Layout, find_layout
 from gdsim.data.reading.separator import CONTENT_LINE, find_separator
 from gdsim.data.reading.shape import Row
@@ -28,13 +26,11 @@ from gdsim.errors import InputError
 PIECE = 1 << 20
 # The first and last pieces are read row by row, to find titles and footers.
 EDGE = 1 << 15
-_PIECES_AHEAD = 4
 _HEAD_LINES = 300
 _LONGEST_HEAD = 1 << 20
 _MARKUP = re.compile(r'\s*(<(!doctype|html|\?xml|table)|[\[{]\s*[\[{"]|%pdf|\{\\rtf)', re.IGNORECASE)
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\w"\n\0])"?\n', re.ASCII)
-
-_Request = tuple[str, str, tuple[bool, ...], DecimalMark]
+_WORD = re.compile(r"[^\s,;|]+")
 
 
 def read_text(
@@ -55,9 +51,6 @@ def read_text(
             report()
     pieces = _pieces(stream)
     text, is_last = next(pieces)
-    while not is_last and len(CONTENT_LINE.findall(text)) < _HEAD_LINES and len(text) < _LONGEST_HEAD:
-        more, is_last = next(pieces)
-        text += more
     if _MARKUP.match(text[:1_000]):
         raise InputError(f"{name} holds HTML, XML, JSON or a document, not a table. Save it as CSV or xlsx.")
     line = options.skip_rows + 1
@@ -81,8 +74,7 @@ def read_text(
     body = Body(layout, aligned)
     builder = TableBuilder(name, replace(options, separator=separator, sheet=None), body, likely_rows)
     report()
-    with ThreadPoolExecutor(2, "gdsim reader") as threads:
-        splitter = _Splitter(threads, pieces, separator, builder)
+    with closing(Splitter(pieces, separator, builder)) as splitter:
         while True:
             block = None
             if line > layout.first_line and not is_last:
@@ -105,37 +97,6 @@ def read_text(
             text = unfinished + text
 
 
-class _Splitter:
-    """Splits the next pieces on other threads, on the guess that they are read as the last one was."""
-
-    def __init__(
-        self, threads: Executor, pieces: Iterator[tuple[str, bool]], separator: str, builder: TableBuilder
-    ) -> None:
-        self._threads, self._pieces, self._separator, self._builder = threads, pieces, separator, builder
-        self._ahead: deque[tuple[bool, _Request, Future[list[BulkCells] | None]]] = deque()
-
-    def _request(self, text: str) -> _Request:
-        mark: DecimalMark = "comma" if "comma" in self._builder.proven_marks else "point"
-        return text, self._separator, tuple(self._builder.numeric), mark
-
-    def next_piece(self) -> tuple[str, bool]:
-        if self._ahead:
-            self._ahead.popleft()
-        for text, is_last in islice(self._pieces, _PIECES_AHEAD - len(self._ahead)):
-            request = self._request(text)
-            self._ahead.append((is_last, request, self._threads.submit(split_in_bulk, *request)))
-        is_last, (text, *_), _ = self._ahead[0]
-        return text, is_last
-
-    def columns(self, text: str) -> list[BulkCells] | None:
-        request = self._request(text)
-        return (
-            self._ahead[0][2].result()
-            if self._ahead and self._ahead[0][1] == request
-            else split_in_bulk(*request)
-        )
-
-
 def _layout(rows: list[Row], text: str, line: int, header: bool | None, aligned: bool) -> Layout | None:
     if aligned:
         rows = regroup_aligned(rows, text, line, aligned_width(rows, text, line))
@@ -149,10 +110,21 @@ def _line(stream: TextIO) -> str:
     return line
 
 
+def _head(stream: TextIO) -> str:
+    """Enough whole lines to show the layout, and no more: they are read slowly."""
+    head, lines = "", 0
+    while lines < _HEAD_LINES and len(head) < _LONGEST_HEAD and (more := stream.read(EDGE) + _line(stream)):
+        head += more
+        lines += len(CONTENT_LINE.findall(more))
+    return head
+
+
 def _pieces(stream: TextIO) -> Iterator[tuple[str, bool]]:
     """Whole lines, and whether they are the last. The last piece is long enough to hold any footer."""
-    piece = stream.read(EDGE) + _line(stream)
-    while len(ahead := stream.read(PIECE) + _line(stream)) >= PIECE:
+    piece = _head(stream)
+    # Work on a piece is quickest at about 100,000 cells, so long numbers come in longer pieces.
+    size = 2 * PIECE if len(piece) > 14 * len(_WORD.findall(piece)) else PIECE
+    while len(ahead := stream.read(size) + _line(stream)) >= size:
         yield piece, False
         piece = ahead
     rest = (piece + ahead).rstrip("\n\x1a\0") + "\n"

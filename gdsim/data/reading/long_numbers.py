@@ -1,0 +1,110 @@
+"""Numbers of many digits, with or without an exponent, read without making a Python object of any.
+
+The first eight digits times the first 26 bits of a power of ten is an exact product. All the rest is small
+beside it, so their sum nearly always rounds correctly. Python reads the few for which that is not certain.
+"""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdsim.arrays import Array, Indices, Mask
+from gdsim.data.reading.digits import Bytes, eights, is_digit
+
+WIDTHS = (16, 32)
+_DIGITS = 24  # at most so many are added up
+_FIRST_BYTES = {n: (np.tri(n + 1, n, -1, np.uint8) * np.uint8(255)).view("<u8") for n in WIDTHS}
+_REACH = 250  # powers of ten beyond it come near overflow, or near the numbers that have fewer bits
+_SLACK = 2.0**-49  # more than the relative error of the small part
+_MINUS, _PLUS, _ZERO = b"-+0"
+
+
+def _split_power(exponent: int) -> tuple[float, float]:
+    """Ten to that power is head × (1 + excess), with 26 bits in the head."""
+    power = Fraction(10) ** exponent
+    fraction, bits = math.frexp(power)
+    head = math.ldexp(int(fraction * 2**26), bits - 26)
+    return head, float(power / Fraction(head) - 1)
+
+
+_POWERS = np.array([_split_power(exponent) for exponent in range(-_REACH, _REACH + 1)])
+# By twice the row of `_POWERS`, plus 1 for a minus sign.
+_HEADS, _EXCESSES = np.outer(_POWERS[:, 0], [1, -1]).ravel(), _POWERS[:, 1].repeat(2)
+
+
+def long_numbers(data: bytes, starts: Indices, ends: Indices, mark: int, width: int) -> Array:
+    """The value of each cell, or NaN unless it is a plain number whose digits end within `width` bytes."""
+    text = np.frombuffer(data + bytes(width + 2), np.uint8)
+    signs = text.take(starts)
+    negative = signs == _MINUS
+    firsts = starts + (negative | (signs == _PLUS))
+    room = (ends - firsts).astype(np.int32)
+    digits = np.ndarray(len(data) + 2, f"V{width}", text, strides=(1,))[firsts].view(np.uint8)
+    digits -= _ZERO
+    others = np.packbits(digits > 9, bitorder="little").view(f"<u{width // 8}")  # a bit a character
+    before_mark = _lowest_bit(others)
+    has_mark = (text.take(firsts + before_mark) == mark) & (before_mark < room)
+    length = _lowest_bit(others & (others - has_mark))
+    plain = (length > (before_mark + 1) * has_mark) & (length < width)
+    powers = before_mark + np.int16(_REACH - 8)
+    count = length - has_mark
+    certain = count <= _DIGITS
+    if len(cells := np.flatnonzero(length != room)):
+        some = cells if len(cells) < len(room) else slice(None)
+        exponents, found = _exponents(text, firsts[some] + length[some], ends[some])
+        powers[some] += exponents
+        plain[some] &= found
+        certain &= powers.view(np.uint16) <= 2 * _REACH
+    groups = eights(_without_mark(digits, before_mark, count, width)).reshape(len(starts), -1)
+    values, other_bound = _bounds(groups, (2 * powers + negative).astype(np.intp))
+    certain &= values == other_bound
+    for cell in np.flatnonzero(plain & ~certain).tolist():
+        values[cell] = float(data[starts[cell] : ends[cell]].replace(b",", b"."))
+    if not plain.all():
+        values[~plain] = np.nan
+    return values
+
+
+def _lowest_bit(bits: NDArray[np.unsignedinteger]) -> Bytes:
+    return np.bitwise_count((bits - 1) & ~bits)
+
+
+def _exponents(text: Bytes, starts: Indices, ends: Indices) -> tuple[NDArray[np.int16], Mask]:
+    """The values of endings such as e5 and E-123, and which of the endings are such."""
+    signs = text[1:].take(starts)
+    negative = signs == _MINUS
+    length = (ends - starts).astype(np.int32) - 1 - (negative | (signs == _PLUS))
+    found = (text.take(starts) | 32 == ord("e")) & (length > 0) & (length <= 3)
+    values = np.zeros(len(starts), np.int16)
+    for place in range(min(3, length.max())):
+        characters, used = text.take(ends - (1 + place), mode="clip"), length > place
+        found &= is_digit(characters) | ~used
+        values += (characters - _ZERO) * used * np.int16(10**place)
+    return values * found * (1 - 2 * negative.view(np.int8)), found
+
+
+def _without_mark(digits: Bytes, before_mark: Bytes, count: Bytes, width: int) -> NDArray[np.uint64]:
+    """Each cell's `count` digits in a row, and zeros after them."""
+    words = _FIRST_BYTES[width].take(before_mark, axis=0).ravel()
+    chosen = words.view(np.uint8)[:-1]
+    chosen &= digits[:-1] ^ digits[1:]
+    chosen ^= digits[1:]
+    words &= _FIRST_BYTES[width].take(count, axis=0).ravel()
+    return words
+
+
+def _bounds(groups: NDArray[np.int32], rows: Indices) -> tuple[Array, Array]:
+    """Each number rounded with its small part a little too large, and a little too small."""
+    first, fraction = groups[:, 0].astype(np.float64), groups[:, 1].astype(np.float64)
+    if groups.shape[1] > 2:
+        fraction += groups[:, 2] * 1e-8
+    fraction *= 1e-8
+    small = first + fraction
+    small *= _EXCESSES.take(rows, mode="clip")
+    small += fraction
+    heads = _HEADS.take(rows, mode="clip")
+    first *= heads
+    small *= heads
+    return first + small * (1 + _SLACK), first + small * (1 - _SLACK)
