@@ -119,7 +119,7 @@ class User:
         for point in points[1:]:
             QTest.mouseMove(widget, point)
             self.wait()
-            if not isValid(widget):  # a form was rebuilt under the pointer
+            if not isValid(widget):  # its setting has gone, as when a table arrives
                 return
             if each:
                 each()
@@ -147,12 +147,15 @@ class User:
         self.wait()
 
     def drop(self, path):
+        self.let_fall(path)
+        self.wait()
+
+    def let_fall(self, path):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
         action, at = Qt.DropAction.CopyAction, QPointF(400, 300)
         QApplication.sendEvent(self.window, QDragEnterEvent(at, action, data, LEFT, PLAIN))
         QApplication.sendEvent(self.window, QDropEvent(at, action, data, LEFT, PLAIN))
-        self.wait()
 
     def at(self, name, *weights):
         """Where a point of the landscape is in a view."""

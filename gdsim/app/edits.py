@@ -51,6 +51,13 @@ def with_optimizer(scene: Scene, kind: type[Optimizer]) -> Scene:
     return scene.with_run(scene.selected, optimizer=kind(), branches=())
 
 
+def last_alpha(spec: RunSpec, run: Run | None) -> float | None:
+    """The α that `with_alpha` sets. An automatic one is that of `run`, once it has been computed."""
+    if spec.branches:
+        return spec.branches[-1].alpha
+    return run.alpha if spec.optimizer.alpha is None and run else spec.optimizer.alpha
+
+
 def with_alpha(scene: Scene, alpha: float | None) -> Scene:
     """Of a branched run, the α after the last branch."""
     spec = scene.runs[scene.selected]

@@ -19,6 +19,8 @@ class Playback(QObject):
         self.speed = 1.0
         # None follows the end. A number is kept even while an edit makes the runs too short for it.
         self.position: int | None = None
+        self._veiled = False
+        self._furthest = 0  # since the playhead was last placed
         self._owed = 0.0
         self._ticked = 0.0
         self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
@@ -27,6 +29,17 @@ class Playback(QObject):
     @property
     def step(self) -> int:
         return self.last if self.position is None else min(self.position, self.last)
+
+    @property
+    def seen(self) -> int | None:
+        """While the runs' ends are a secret, the furthest step that the class has been shown."""
+        return min(max(self._furthest, self.step), self.last) if self._veiled else None
+
+    def veil(self, veiled: bool) -> None:
+        if veiled != self._veiled:
+            self._veiled = veiled
+            self.changed.emit()
+            self.moved.emit()
 
     @property
     def playing(self) -> bool:
@@ -52,12 +65,17 @@ class Playback(QObject):
 
     def place(self, position: int | None) -> None:
         """Put the playhead where a scene has it, even before that scene's runs have arrived."""
+        self._furthest = 0
+        self._move(position)
+
+    def seek(self, step: int) -> None:
+        self._furthest = max(self._furthest, self.step)
+        self._move(None if step >= self.last else max(step, 0))
+
+    def _move(self, position: int | None) -> None:
         self.pause()
         self.position = position
         self.moved.emit()
-
-    def seek(self, step: int) -> None:
-        self.place(None if step >= self.last else max(step, 0))
 
     def skip(self, steps: int) -> None:
         self.seek(self.step + steps)

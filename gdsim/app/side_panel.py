@@ -1,8 +1,5 @@
 """The controls at the left: problem, optimizer, α, noise and start, and the rest under More."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea
-
 from gdsim.app.controls import data, more, run
 from gdsim.app.controls.base import Control, Group
 from gdsim.app.controls.batch import BatchControl
@@ -12,6 +9,7 @@ from gdsim.app.controls.plane import PlaneControl
 from gdsim.app.controls.runs import RunsControl
 from gdsim.app.session import Session
 from gdsim.app.widgets.basic import ToolButton, label, stack
+from gdsim.app.widgets.scrolling import Scrolling
 
 _WIDTH_IN_LETTERS = 21
 
@@ -50,13 +48,10 @@ MORE: Controls = {
 CONTROLS = PROBLEM | RUN | MORE
 
 
-class SidePanel(QScrollArea):
+class SidePanel(Scrolling):
     def __init__(self, session: Session) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedWidth(_WIDTH_IN_LETTERS * self.font().pixelSize())
+        body = Group()
+        super().__init__(body, _WIDTH_IN_LETTERS * body.font().pixelSize())
         self.controls = {name: kind(session) for name, kind in CONTROLS.items()}
         self.more = Group()
         stack(*(self.controls[name] for name in MORE), spacing=8, on=self.more)
@@ -66,7 +61,6 @@ class SidePanel(QScrollArea):
         )
         # Features add their buttons here, such as the one that opens data.
         self.problem_links = stack(label("Problem", "heading"), None, across=True, spacing=0)
-        body = Group()
         column = stack(self.problem_links, *(self.controls[name] for name in PROBLEM), spacing=8, on=body)
         column.addSpacing(8)
         for widget in (*(self.controls[name] for name in RUN), self.more_button, self.more):
@@ -75,7 +69,6 @@ class SidePanel(QScrollArea):
         column.setContentsMargins(14, 10, 14, 10)
         # Long names in a control must squeeze it, and not push the panel's edge out of sight.
         body.setMinimumWidth(1)
-        self.setWidget(body)
 
     def toggle_more(self) -> None:
         self.more.setVisible(self.more.isHidden())

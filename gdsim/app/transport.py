@@ -8,6 +8,9 @@ from gdsim.app.playback import SPEEDS
 from gdsim.app.session import Session
 from gdsim.app.widgets.basic import Combo, ToolButton, label, stack
 from gdsim.app.widgets.numbers import Slider
+from gdsim.figures.cost import horizon
+
+_ZEROS = str.maketrans("123456789", "000000000")
 
 
 class Transport(QWidget):
@@ -51,17 +54,20 @@ class Transport(QWidget):
         self.play.set_picture("pause" if playback.playing else "play")
         self.play.setAccessibleName("Pause" if playback.playing else "Play")
         self.speed.set_value(playback.speed)
-        self.scrubber.setRange(0, playback.last)
-        # A fixed size spares the whole window a new layout at every step.
-        widest = f"{playback.last:,} / {playback.last:,}".translate(str.maketrans("123456789", "000000000"))
-        self.counter.setFixedSize(
-            self.fontMetrics().horizontalAdvance(widest) + 8, self.fontMetrics().height() + 4
-        )
         self._follow()
 
     def _follow(self) -> None:
-        self.scrubber.show_position(self._playback.step)
-        self.counter.setText(f"{self._playback.step:,} / {self._playback.last:,}")
+        playback, seen = self._playback, self._playback.seen
+        # Before a reveal, neither the counter nor the handle's place tells how long the run is.
+        end, total = (playback.last, f"{playback.last:,}") if seen is None else (horizon(seen), "?")
+        self.scrubber.setRange(0, end)
+        self.scrubber.show_position(playback.step)
+        # A fixed size spares the whole window a new layout at every step.
+        widest = f"{end:,} / {end:,}".translate(_ZEROS)
+        self.counter.setFixedSize(
+            self.fontMetrics().horizontalAdvance(widest) + 8, self.fontMetrics().height() + 4
+        )
+        self.counter.setText(f"{playback.step:,} / {total}")
 
     def _show_detail(self) -> None:
         self.explain.set_value(self._session.scene.view.detail)

@@ -1,6 +1,7 @@
 """The main window. It holds the parts; features add what can be done with them."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
@@ -9,12 +10,14 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QMa
 
 from gdsim.app.actions import Actions
 from gdsim.app.appearance import dress
+from gdsim.app.interruptions import Interruptions
 from gdsim.app.session import Session
 from gdsim.app.side_panel import SidePanel
 from gdsim.app.status import StatusLine
 from gdsim.app.transport import Transport
 from gdsim.app.views.board import Board
 from gdsim.app.widgets.basic import stack
+from gdsim.app.widgets.numbers import Slider
 from gdsim.errors import InputError
 from gdsim.scene.lessons import is_lesson
 
@@ -41,6 +44,7 @@ class Window(QMainWindow):
         self.session = session
         session.setParent(self)
         self.commands = Actions(self)
+        self.interruptions = Interruptions(self)
         # By suffix, with "" for all others. An opener raises `InputError` if it cannot.
         self.openers: dict[str, Callable[[Path], None]] = {}
         self.may_discard: Callable[[], bool] = lambda: True
@@ -58,10 +62,12 @@ class Window(QMainWindow):
         self.board.setFocus()
         session.theme_changed.connect(lambda: dress(session.theme))
         session.document.changed.connect(self._entitle)
+        session.document.changed.connect(lambda: session.playback.veil(session.document.veiled))
         self._playhead_left: int | None = None
         session.document.leaving.connect(self._note_playhead)
         session.document.returned.connect(lambda: session.playback.place(self._playhead_left))
         session.document.arrived.connect(self._place_playhead)
+        session.document.arrived.connect(self._end_drags)
         self._entitle()
 
     def open(self, path: Path) -> None:
@@ -73,12 +79,22 @@ class Window(QMainWindow):
         else:
             self.opened.emit(path)
 
+    def open_later(self, path: Path) -> None:
+        """For a file that another program hands over, which a question must not keep waiting."""
+        self.interruptions.add(partial(self.open, path))
+
     def _note_playhead(self) -> None:
         self._playhead_left = self.session.playback.position
 
     def _place_playhead(self) -> None:
         work = self.session.document.work
         self.session.playback.place(work.current.opening if work.current else work.scene.view.step)
+
+    def _end_drags(self) -> None:
+        """A drag does not carry over to another slide or file."""
+        for slider in self.findChildren(Slider):
+            if slider.isSliderDown():
+                slider.let_go()
 
     def _entitle(self) -> None:
         document = self.session.document
@@ -122,10 +138,11 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
-        self.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+        self.open_later(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.may_discard():
+            self.interruptions.clear()
             self.closed.emit()
             self.session.close()
         else:

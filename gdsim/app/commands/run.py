@@ -18,9 +18,7 @@ def install(window: "Window") -> None:
     session, playback, document = window.session, window.session.playback, window.session.document
 
     def scale_alpha(factor: float) -> None:
-        if (run := session.run) is not None:
-            spec = session.spec
-            alpha = spec.branches[-1].alpha if spec.branches else spec.optimizer.alpha or run.alpha
+        if (alpha := edits.last_alpha(session.spec, session.run)) is not None:
             session.edit(
                 "Learning rate", lambda scene: edits.with_alpha(scene, float(f"{alpha * factor:.3g}"))
             )

@@ -6,7 +6,7 @@ from gdsim.app.controls.base import Control
 from gdsim.app.controls.formula_entry import FormulaEntry
 from gdsim.app.edits import held_still, with_new_problem
 from gdsim.app.session import Session
-from gdsim.app.widgets.basic import label, stack
+from gdsim.app.widgets.basic import clear, label, stack
 from gdsim.app.widgets.maths import MathsLabel
 from gdsim.app.widgets.numbers import NumberSlider
 from gdsim.problems.formula import Constant, FormulaProblem, parse, with_constant
@@ -46,11 +46,16 @@ class FormulaControl(Control):
         self.entry.show_text(problem.text)
 
 
+def _kind(constant: Constant) -> tuple[str, str, bool]:
+    """Constants of one kind can use the same slider."""
+    return constant.name, constant.label, constant.log
+
+
 class ConstantsControl(Control):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._layout = stack(spacing=2, on=self)
-        self._names: list[tuple[str, str, bool]] = []
+        self._kinds: list[tuple[str, str, bool]] = []
         self.sliders: dict[str, NumberSlider] = {}
 
     def applies(self) -> bool:
@@ -60,9 +65,7 @@ class ConstantsControl(Control):
     def refresh(self) -> None:
         problem = _formula_shown(self.session)
         assert problem is not None
-        names = [(constant.name, constant.label, constant.log) for constant in problem.constants]
-        if names != self._names:
-            self._names = names
+        if [_kind(constant) for constant in problem.constants] != self._kinds:
             self._build(problem.constants)
         for constant in problem.constants:
             slider = self.sliders[constant.name]
@@ -71,20 +74,21 @@ class ConstantsControl(Control):
             slider.set_value(constant.value)
 
     def _build(self, constants: tuple[Constant, ...]) -> None:
-        while (item := self._layout.takeAt(0)) and (widget := item.widget()):
-            widget.hide()
-            widget.deleteLater()
-        self.sliders = {}
+        kept = {each.name: self.sliders[each.name] for each in constants if _kind(each) in self._kinds}
+        clear(self._layout, list(kept.values()))
+        self._kinds = [_kind(each) for each in constants]
+        self.sliders = {each.name: kept.get(each.name) or self._slider(each) for each in constants}
         for constant in constants:
-            name = constant.label
-            slider = self.sliders[constant.name] = NumberSlider(
-                name, f"The formula's {constant.name}.", constant.interval, constant.log
-            )
-            slider.changed.connect(partial(self._change, constant.name))
-            slider.slider.sliderReleased.connect(self.catch_up)
-            slider.field.refused.connect(self.session.refused)
-            self._layout.addWidget(label(name))
-            self._layout.addWidget(slider)
+            self._layout.addWidget(label(constant.label))
+            self._layout.addWidget(self.sliders[constant.name])
+
+    def _slider(self, constant: Constant) -> NumberSlider:
+        name = constant.name
+        slider = NumberSlider(constant.label, f"The formula's {name}.", constant.interval, constant.log)
+        slider.changed.connect(partial(self._change, name))
+        slider.slider.sliderReleased.connect(self.catch_up)
+        slider.field.refused.connect(self.session.refused)
+        return slider
 
     def _change(self, name: str, value: float, gesture: object) -> None:
         def change(scene: Scene) -> Scene:

@@ -51,8 +51,7 @@ class AlphaControl(Control):
 
     def refresh(self) -> None:
         spec, run = self.session.spec, self.session.run
-        alpha = spec.branches[-1].alpha if spec.branches else spec.optimizer.alpha
-        alpha = run.alpha if alpha is None and run else alpha
+        alpha = edits.last_alpha(spec, run)
         self.caption.setText(f"α from step {spec.branches[-1].at:,}" if spec.branches else "Learning rate α")
         if alpha and not self.editor.slider.isSliderDown():
             self.editor.interval = self._interval(alpha)

@@ -1,13 +1,13 @@
 """The list of runs: choosing, adding and removing."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QImage, QKeyEvent, QPixmap
+from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QListWidget
 
 from gdsim.app import edits
 from gdsim.app.controls.base import Control
 from gdsim.app.session import Session
-from gdsim.app.widgets.basic import CLICKER_KEYS, ToolButton, describe, label, stack
+from gdsim.app.widgets.basic import ToolButton, describe, label, stack
 from gdsim.figures.canvas import inking
 from gdsim.figures.legend import paint_key, short_labels
 from gdsim.figures.theme import Look, Theme
@@ -52,14 +52,6 @@ def _key_icon(look: Look, theme: Theme) -> QIcon:
     return picture
 
 
-class _RunList(QListWidget):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in CLICKER_KEYS:
-            event.ignore()
-        else:
-            super().keyPressEvent(event)
-
-
 class RunsControl(Control):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -67,7 +59,7 @@ class RunsControl(Control):
             "add", "Add a run", "Duplicate this run, to compare two settings.", lambda: duplicate_run(session)
         )
         self.remove = ToolButton("remove", "Remove this run", act=lambda: remove_run(session))
-        self.list = _RunList()
+        self.list = QListWidget()
         self.list.setIconSize(_KEY)
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.setObjectName("runs")

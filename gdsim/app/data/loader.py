@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
 
 from gdsim.app.data import changes
 from gdsim.app.data.notice import Notice
@@ -22,9 +21,11 @@ from gdsim.data.dataset import Dataset
 from gdsim.errors import InputError
 from gdsim.scene.problem import DataSpec
 from gdsim.scene.schema import Scene
+from gdsim.text import quoted
 
 if TYPE_CHECKING:
     from gdsim.app.data.dialog import ColumnsDialog
+    from gdsim.app.window import Window
 
 _BEFORE_SHOWING_SECONDS = 1.0
 
@@ -32,7 +33,7 @@ _BEFORE_SHOWING_SECONDS = 1.0
 class Loader(QObject):
     """A child of the session, where controls find it."""
 
-    def __init__(self, session: Session, window: QWidget) -> None:
+    def __init__(self, session: Session, window: "Window") -> None:
         super().__init__(session)
         self.session, self._window = session, window
         self.job = Job(self)
@@ -42,12 +43,13 @@ class Loader(QObject):
         self._last: Reading | None = None  # only one table is kept, since they can be large
         self._chosen_from_last: WeakSet[Dataset] = WeakSet()
         self._opened: Scene | None = None
+        self._question: tuple[Reading, bool] | None = None  # for the dialog, once it may open
         self.job.finished.connect(lambda reading: self._then(reading))
         self.job.failed.connect(session.refused)
         session.worker.failed.connect(self._refused)
         session.worker.staged.connect(self._prepared)
         session.worker.busy.connect(self._prepared)
-        session.document.leaving.connect(self.job.cancel)
+        session.document.leaving.connect(self._abandon)
 
     @classmethod
     def of(cls, session: Session) -> "Loader":
@@ -91,7 +93,7 @@ class Loader(QObject):
 
     def _start(self, name: str, work: Callable[[Progress], Reading], then: Callable[[Reading], None]) -> None:
         present = self._spec.data if self._spec else None
-        self._then = then
+        self._then, self._question = then, None
         self.job.start(lambda progress: work(progress).compared_with(present))
         self.notice.announce(f"Reading {name}")
 
@@ -101,14 +103,22 @@ class Loader(QObject):
             return
         self.session.refused.emit(InputError(reading.mistake))
         if reading.table or reading.lines or reading.sheets:
-            # Later, so that a window that is not yet on the screen gets there first.
-            QTimer.singleShot(0, self, partial(self._ask, reading, anew=True))
+            self._ask(reading, anew=True)
+
+    def _abandon(self) -> None:
+        self._question = None
+        self.job.cancel()
 
     def _ask(self, reading: Reading, anew: bool) -> None:
+        self._question = (reading, anew)
+        self._window.interruptions.add(self._open_dialog)
+
+    def _open_dialog(self) -> None:
         from gdsim.app.data.dialog import ColumnsDialog
 
-        if self.dialog is not None:
-            self.dialog.reject()
+        if self._question is None:
+            return
+        (reading, anew), self._question = self._question, None
         self.dialog = ColumnsDialog(reading, self._spec.data if self._spec else None, self._window)
         self.dialog.chosen.connect(partial(self._fit, anew=anew))
         self.dialog.finished.connect(self._forget_dialog)
@@ -137,8 +147,11 @@ class Loader(QObject):
         if not session.worker.idle:
             # The engine reports no progress until it has been over the rows.
             self.notice.announce(f"Preparing {data.name}", cancellable=False)
-        if anew and reading.table.notes:
-            session.told.emit(for_the_window(" ".join(reading.table.notes)))
+        notes, sheet = reading.table.notes, reading.table.options.sheet
+        if len(reading.sheets) > 1 and reading.options.sheet is None:
+            notes = (f"Read the sheet {quoted(str(sheet))}. Columns… offers the others.", *notes)
+        if anew and notes:
+            session.told.emit(for_the_window(" ".join(notes)))
 
     def _prepared(self) -> None:
         if not self.job.running:

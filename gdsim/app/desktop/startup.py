@@ -38,5 +38,5 @@ def first_window(app: QApplication, path: Path | None) -> Window:
     renderer()
     recovery = window.findChild(Recovery)
     assert recovery is not None
-    QTimer.singleShot(_AFTER_FIRST_PICTURE_MS, recovery, recovery.offer)
+    QTimer.singleShot(_AFTER_FIRST_PICTURE_MS, recovery, lambda: window.interruptions.add(recovery.offer))
     return window

@@ -11,11 +11,9 @@ from PySide6.QtWidgets import (
     QApplication,
     QDialog,
     QFileDialog,
-    QFrame,
     QLineEdit,
     QPlainTextEdit,
     QProgressBar,
-    QScrollArea,
     QStackedWidget,
     QWidget,
 )
@@ -26,6 +24,7 @@ from gdsim.app.export import Work
 from gdsim.app.export.choices import KINDS, Choices
 from gdsim.app.jobs import Job
 from gdsim.app.widgets.basic import describe, label, push_button, set_kind, stack
+from gdsim.app.widgets.scrolling import Scrolling
 from gdsim.app.window import Window
 from gdsim.engine.studio import Studio
 from gdsim.errors import InputError
@@ -78,10 +77,7 @@ class ExportDialog(QDialog):
             describe(page, "Preview")
             self._pages.addWidget(page)
         self.choices.setContentsMargins(0, 0, 10, 0)
-        side = QScrollArea(widgetResizable=True)
-        side.setFrameShape(QFrame.Shape.NoFrame)
-        side.setWidget(self.choices)
-        side.setFixedWidth(self.fontMetrics().horizontalAdvance("n") * 38)
+        side = Scrolling(self.choices, self.fontMetrics().horizontalAdvance("n") * 38)
         self.note, self.bar = label(kind="muted", wrap=True), QProgressBar(maximum=1000, textVisible=False)
         describe(self.bar, "Progress of the export")
         self.go = push_button("Export…", "Choose where to write the file.", self._choose_file)

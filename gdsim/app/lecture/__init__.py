@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication
 
 from gdsim.app.actions import Command
 from gdsim.app.desktop.home import settings
+from gdsim.app.lecture.clicker import Clicker
 from gdsim.app.lecture.desk import Desk
 from gdsim.app.widgets.basic import ToolButton
 from gdsim.app.window import Window
@@ -17,6 +18,7 @@ _LESSONS = "Open a ready-made lesson."
 def install(window: Window) -> None:
     desk = Desk(window)
     show, document = desk.show, window.session.document
+    click = Clicker(window, show).click
 
     def add(
         group: int,
@@ -40,10 +42,10 @@ def install(window: Window) -> None:
     _offer_displays(window)
     add(1, "spotlight", "Spotlight", lambda: desk.presenter.toggle_spotlight(), ["L"], "", presenting)
     add(1, "blank", "Blank the screen", lambda: desk.presenter.go_blank(), ["B", "."], "", presenting)
-    add(2, "advance", "Next stop, answer or slide", partial(desk.click, show.advance), ["PgDown"], "", None)
-    add(2, "retreat", "Back", partial(desk.click, show.back), ["PgUp"], "", None)
-    add(2, "next-slide", "Next slide", partial(desk.click, partial(show.turn, 1)), ["Ctrl+PgDown"])
-    add(2, "previous-slide", "Previous slide", partial(desk.click, partial(show.turn, -1)), ["Ctrl+PgUp"])
+    add(2, "advance", "Next stop, answer or slide", partial(click, show.advance), ["PgDown"], "", None)
+    add(2, "retreat", "Back", partial(click, show.back), ["PgUp"], "", None)
+    add(2, "next-slide", "Next slide", partial(click, partial(show.turn, 1)), ["Ctrl+PgDown"])
+    add(2, "previous-slide", "Previous slide", partial(click, partial(show.turn, -1)), ["Ctrl+PgUp"])
     add(2, "reveal", "Reveal or hide the answer", show.toggle_answer, ["V"], "", lambda: _asks(desk))
     add(2, "restore-slide", "Restore the slide", show.restore, ["R"], "Put the slide back as it was made.")
     add(3, "add-slide", "Add this scene as a slide", desk.add_slide, ["Ctrl+Shift+N"], "", None)

@@ -15,11 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gdsim.app.lecture.panel import control_titles, scrolling
+from gdsim.app.lecture.panel import control_titles
 from gdsim.app.lecture.show import Show
 from gdsim.app.lecture.slides import with_slide_changed
 from gdsim.app.widgets.basic import ToolButton, describe, label, push_button, stack
 from gdsim.app.widgets.numbers import Field, parse_count
+from gdsim.app.widgets.scrolling import Scrolling
 from gdsim.errors import InputError
 from gdsim.scene.file import MAX_PROSE, MAX_STOPS, MAX_TITLE
 from gdsim.scene.run import MAX_STEPS
@@ -110,7 +111,7 @@ class SlideEditor(QWidget):
         column.addLayout(stack(label("Clicker stops"), stops, spacing=2))
         column.addLayout(stack(label("Controls while presenting"), self.controls, spacing=2))
         column.setContentsMargins(12, 10, 12, 10)
-        stack(scrolling(body, self.width()), on=self)
+        stack(Scrolling(body, self.width()), on=self)
 
     def _line(self, name: str, tip: str) -> QLineEdit:
         field = QLineEdit(maxLength=MAX_TITLE, placeholderText=name)

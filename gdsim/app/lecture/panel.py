@@ -1,12 +1,13 @@
 """The few controls that a slide asks for while it is presented."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QBoxLayout, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QBoxLayout, QWidget
 
 from gdsim.app.controls.base import Group
 from gdsim.app.side_panel import CONTROLS
 from gdsim.app.transport import Transport
 from gdsim.app.widgets.basic import stack
+from gdsim.app.widgets.scrolling import Scrolling
 from gdsim.app.window import Window
 
 _PLAYBACK = "playback"
@@ -99,7 +100,7 @@ class SlideControls:
             self._add(window.column, group, size)
         else:
             layout.addStretch(1)
-            self._add(window.row, scrolling(group, size * _WIDTH_IN_LETTERS), size)
+            self._add(window.row, Scrolling(group, size * _WIDTH_IN_LETTERS), size)
 
     def _add(self, layout: QBoxLayout, widget: QWidget, size: int) -> None:
         """Above the status line, or first in a layout that does not hold it."""
@@ -116,13 +117,3 @@ class SlideControls:
             layout.setStretchFactor(control, 100)
             layout.setAlignment(control, Qt.AlignmentFlag.AlignTop)
         layout.addStretch(1)
-
-
-def scrolling(content: QWidget, width: int) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFixedWidth(width)
-    area.setWidget(content)
-    return area

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gdsim.app.session import Session
+from gdsim.app.widgets.scrolling import Scrolling
 from gdsim.figures.caption import Caption, prefetch
 
 _POLL_MS = 25
@@ -40,18 +41,15 @@ class _Page(QWidget):
                 block.caption.paint(painter, block.left, block.top)
 
 
-class Words(QScrollArea):
+class Words(Scrolling):
     """The type shrinks to leave room for the views. The answer's place is kept: a reveal moves nothing."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        page = _Page(session)
+        super().__init__(page)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName("Slide")
-        self._session, self._page = session, _Page(session)
-        self.setWidget(self._page)
+        self._session, self._page = session, page
         self.type_size = 17
         self._shown: object = None
         self._timer = QTimer(self, singleShot=True, interval=_POLL_MS)

@@ -1,16 +1,13 @@
 """Stock widgets as a lecture needs them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from html import escape
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QPushButton, QToolButton, QWidget
 
 from gdsim.app.icons import icon
-
-# A clicker sends these, so they never change a value.
-CLICKER_KEYS = (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
@@ -47,6 +44,16 @@ def stack(
         else:
             layout.addWidget(item)
     return layout
+
+
+def clear(layout: QLayout, keep: Collection[QWidget]) -> None:
+    """Empty a layout. The widgets to `keep` stay as they are, so a drag or typing in one goes on."""
+    while layout.count():
+        item = layout.takeAt(0)
+        if item and (widget := item.widget()) and widget not in keep:
+            # Not at once: it may be in the middle of the signal that brought us here.
+            widget.hide()
+            widget.deleteLater()
 
 
 def push_button(text: str, tip: str, act: Callable[[], object]) -> QPushButton:
@@ -98,7 +105,7 @@ class ToolButton(QToolButton):
 
 
 class Combo(QComboBox):
-    """A choice of values. Neither a clicker nor a wheel that scrolls past it changes it."""
+    """A choice of values. A wheel that scrolls past it does not change it."""
 
     chosen = Signal(object)
 
@@ -122,12 +129,6 @@ class Combo(QComboBox):
         self.setCurrentIndex(
             next((index for index, choice in enumerate(self._choices) if choice[0] == value), -1)
         )
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in CLICKER_KEYS:
-            event.ignore()
-        else:
-            super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

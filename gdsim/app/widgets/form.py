@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QWidget
 
-from gdsim.app.widgets.basic import Combo, describe, label
+from gdsim.app.widgets.basic import Combo, clear, describe, label
 from gdsim.app.widgets.numbers import Field, NumberSlider, parse_count
 from gdsim.errors import InputError
 from gdsim.settings import Display, Spec
@@ -56,6 +56,7 @@ class Form(QWidget):
         self._layout = form_layout(self)
         self._spec: Spec | None = None
         self._shape: object = None
+        self._declared: dict[str, tuple[Display, Any]] = {}
         self.editors: dict[str, QCheckBox | Combo | Field | NumberSlider] = {}
 
     def show_spec(
@@ -79,17 +80,16 @@ class Form(QWidget):
                 editor.setItemText(0, f"Automatic: {(automatic or {})[name]}")
 
     def _build(self, kind: type[Spec], displays: dict[str, Display]) -> None:
-        while self._layout.count():
-            # One of them may be in the middle of the signal that brought us here.
-            item = self._layout.takeAt(0)
-            if item and (widget := item.widget()):
-                widget.hide()
-                widget.deleteLater()
+        declared = {name: (each, kind.model_fields[name].annotation) for name, each in displays.items()}
+        kept = {
+            name: each for name, each in self.editors.items() if self._declared[name] == declared.get(name)
+        }
+        clear(self._layout, list(kept.values()))
         while self._layout.rowCount():
             self._layout.removeRow(0)
-        self.editors = {}
+        self.editors, self._declared = {}, declared
         for name, display in displays.items():
-            editor = self.editors[name] = self._editor(name, display, kind.model_fields[name].annotation)
+            editor = self.editors[name] = kept.get(name) or self._editor(name, *declared[name])
             if isinstance(editor, QCheckBox):
                 self._layout.addRow(editor)
                 continue

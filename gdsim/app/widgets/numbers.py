@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
-from gdsim.app.widgets.basic import CLICKER_KEYS, describe, set_kind, stack
+from gdsim.app.widgets.basic import describe, set_kind, stack
 from gdsim.arrays import Interval
 from gdsim.errors import InputError
 from gdsim.text import parse_number, quoted
@@ -140,15 +140,22 @@ class Slider(QSlider):
             self.slid.emit(self.value(), self._gesture)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.let_go()
+
+    def let_go(self) -> None:
+        """End the drag, though the button may still be down."""
         self.setSliderDown(False)
         self.setValue(self._position)
 
+    def event(self, event: QEvent) -> bool:
+        # After these the release would go unheard.
+        if event.type() in (QEvent.Type.Hide, QEvent.Type.WindowBlocked) and self.isSliderDown():
+            self.let_go()
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.value()
-        if event.key() in CLICKER_KEYS:
-            event.ignore()
-        else:
-            super().keyPressEvent(event)
+        super().keyPressEvent(event)
         if self.value() != before:
             self.slid.emit(self.value(), None)
 

@@ -1,6 +1,7 @@
 """Tables that are dropped, pasted or picked, and the dialog that corrects them."""
 
 import threading
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -128,6 +129,24 @@ def test_the_first_row_and_the_sheet_can_be_corrected(user, rest, tmp_path):
     user.click(dialog.fit)
     data = user.scene.problem.data
     assert (data.feature_names, data.features[:, 0].tolist()) == (("70",), [20, 90, 40])
+
+
+@pytest.mark.parametrize("name", ["sheets.xls", "sheets.ods"])
+def test_old_and_open_workbooks_are_dropped_and_their_sheets_chosen(user, rest, name):
+    """Written by xlwt and odfpy: a sheet of prose, one under a title, and one with more columns."""
+    user.drop(Path(__file__).with_name(name))
+    assert rest() is None
+    data = user.scene.problem.data
+    assert (data.feature_names, data.targets[:, 0].tolist()) == (("area", "rooms"), [170, 281, 410, 222, 305])
+    assert user.status == "Read the sheet “2024”. Columns… offers the others."
+    user.click(user.controls["data"].columns)
+    dialog = rest()
+    assert dialog.combos["sheet"].currentText() == "2024 (found)"
+    user.choose(dialog.combos["sheet"], "Read me")
+    assert not rest().fit.isEnabled()
+    user.choose(dialog.combos["sheet"], "2023")
+    user.click(rest().fit)
+    assert_allclose(fitted(user), np.polyfit([50, 80, 120, 65], [151, 238, 365.5, 190], 1)[::-1], rtol=1e-6)
 
 
 def test_columns_and_classes_are_picked_with_the_mouse(user, drop, rest):

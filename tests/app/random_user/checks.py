@@ -6,7 +6,16 @@ import numpy as np
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
 from PySide6.QtGui import QImage, QRegion
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QListWidget, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QDialog,
+    QLabel,
+    QLineEdit,
+    QListWidget,
+    QSlider,
+    QWidget,
+)
 
 from gdsim.app.controls.base import Control, Group
 from gdsim.app.controls.formula_entry import FormulaEntry
@@ -25,6 +34,13 @@ _ODD_PIXELS = 12
 
 def _same(what, shown, fresh):
     assert np.array_equal(shown, fresh, equal_nan=True), f"Stale {what}:\n{shown}\nis not\n{fresh}"
+
+
+def check_dialogs(user):
+    """One may open another, but two of the window's own are never on show together."""
+    shown = [each for each in user.window.findChildren(QDialog) if each.isVisible()]
+    own = [each.windowTitle() for each in shown if each.parentWidget() is user.window]
+    assert len(own) < 2, f"Stacked dialogs: {own}"
 
 
 def check_numbers(stage, fresh, whole):
@@ -62,7 +78,8 @@ def check_main_controls(user, fresh):
             assert abs(shown - value) <= 1e-11 * abs(value), f"{field.accessibleName()}: {shown} for {value}"
     if controls["optimizer"].isVisible():
         assert controls["optimizer"].combo.currentText() == run.spec.optimizer.title
-    assert transport.counter.text() == f"{user.step:,} / {fresh.last_step:,}"
+    total = "?" if user.session.document.veiled else f"{fresh.last_step:,}"
+    assert transport.counter.text() == f"{user.step:,} / {total}"
 
 
 def _reading(widget):
@@ -126,6 +143,8 @@ def check_pixels(user, fresh):
         view.render(shown, QPoint(), QRegion(), QWidget.RenderFlag.DrawWindowBackground)
         styled = replace(frame, style=replace(frame.style, title_inset=view.title_inset))
         figure = FIGURES[name](styled, view.width() / view.scale, view.height() / view.scale)
+        if name == "cost":
+            figure.seen = user.session.playback.seen
         expected = Canvas().render(figure, user.step, view.scale)
         odd = (
             0 if shown == expected else (np.abs(pixels(shown) - pixels(expected)) > _EDGE_SHADE).any(-1).sum()

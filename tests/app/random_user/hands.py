@@ -91,9 +91,6 @@ class Hands(User):
             dialog.setActiveAction(entry)
             usable = entry.isEnabled() and not entry.isSeparator()
             QTest.keyClick(dialog, Qt.Key.Key_Return if usable else Qt.Key.Key_Escape)
-        elif dialog and any(box.isVisible() for box in self.window.findChildren(QMessageBox)):
-            self.note("  close what covers a question")
-            dialog.close()
 
     def name_file(self, choose):
         name = "" if self.dice.random() < 0.15 else str(choose(self.dice))

@@ -104,6 +104,7 @@ class Visit(RuleBasedStateMachine):
                 self.arrive(dice)
             self.user.dice = dice
             self.user.act(action)
+            checks.check_dialogs(self.user)
             if self.user.window.isVisible() and dice.random() > _HURRIED:
                 self.check()
         except Exception:
