@@ -1,6 +1,7 @@
 """The cost, or another quantity, along each run."""
 
 from functools import cached_property, partial
+from itertools import count
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -22,8 +23,14 @@ from gdsim.text import number
 _SINGULAR = {"steps": "step", "evaluations": "evaluation", "epochs": "epoch"}
 
 
+def horizon(reached: float) -> int:
+    """A round end for an axis that must not tell how far a run goes beyond `reached`."""
+    return next(end for power in count(1) for factor in (1, 2, 5) if (end := factor * 10**power) >= reached)
+
+
 class CostFigure(Figure):
     name = "cost"
+    seen: int | None = None  # if it is set before any drawing, the axes tell nothing of later steps
 
     @cached_property
     def quantity(self) -> str:
@@ -67,7 +74,8 @@ class CostFigure(Figure):
         """The values that the axis holds. Runs that diverge leave the plot rather than flatten the rest."""
         tracks, framed = self.stage.tracks, []
         for track, series in zip(tracks, self._series, strict=True):
-            values = series.values
+            known = slice(None if self.seen is None else series.steps.searchsorted(self.seen, "right"))
+            values = series.values[known]
             if track.diverged and self.view.plot != "alpha":
                 alone = all(other.diverged for other in tracks)
                 growth = (1e12 if alone else 30) if self.view.cost_scale == "log" else (30 if alone else 2)
@@ -75,7 +83,7 @@ class CostFigure(Figure):
                 reach = growth * max(first, second * alone / 3)
                 values = values.clip(-reach, reach)
             elif series.beside is not None:
-                framed.append(series.beside)
+                framed.append(series.beside[known])
             framed.append(values)
         return [*framed, self._band.framed] if self._band else framed
 
@@ -92,8 +100,13 @@ class CostFigure(Figure):
     @cached_property
     def axes(self) -> Axes:
         against, log = self.view.against, self.view.cost_scale == "log"
-        far = max(float(progress_at(run, against, np.array([run.steps]))[0]) for run in self.stage.runs)
-        if against == "steps":
+        last = self.stage.last_step if self.seen is None else self.seen
+        far = max(
+            float(progress_at(run, against, np.array([min(run.steps, last)]))[0]) for run in self.stage.runs
+        )
+        if self.seen is not None:
+            far = horizon(far)
+        elif against == "steps":
             far = max(far, *(run.planned_steps for run in self.stage.runs if not run.finished), 1)
         x = Axis(_SINGULAR[against], 0, far or 1, whole=against != "epochs" or far > 3)
         with np.errstate(over="ignore"):
@@ -189,7 +202,7 @@ class CostFigure(Figure):
 
     def step_at(self, x: float) -> int:
         """The selected run's step nearest to a place along the plot."""
-        wanted, _ = self.axes.values_at(x, 0)
+        wanted, _ = self.axes.values_at(min(x, self.axes.area.right()), 0)
         if self.view.against == "steps":
             return round(wanted)
         track = self.frame.track

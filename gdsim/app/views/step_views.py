@@ -14,6 +14,7 @@ from gdsim.figures.table import TableFigure
 class CostView(FigureView):
     def __init__(self, session: Session, name: str, parent: QWidget) -> None:
         super().__init__(session, name, parent)
+        self._seen: int | None = None
         self.log_button = ToolButton(
             "", "Logarithmic scale", "Plot on a logarithmic axis.", self._toggle_log, text="Log"
         )
@@ -22,6 +23,15 @@ class CostView(FigureView):
         session.changed.connect(self._refresh)
         self._refresh()
 
+    @property
+    def figure(self) -> CostFigure:
+        if self._seen != self.session.playback.seen:
+            self._seen, self._made = self.session.playback.seen, None
+        figure = super().figure
+        assert isinstance(figure, CostFigure)
+        figure.seen = self._seen
+        return figure
+
     def _refresh(self) -> None:
         self.log_button.setChecked(self.session.scene.view.cost_scale == "log")
 
@@ -29,9 +39,7 @@ class CostView(FigureView):
         self.session.edit_view("Cost scale", cost_scale="log" if self.log_button.isChecked() else "linear")
 
     def clicked(self, point: QPointF) -> None:
-        figure = self.figure
-        assert isinstance(figure, CostFigure)
-        self.session.playback.seek(figure.step_at(point.x()))
+        self.session.playback.seek(self.figure.step_at(point.x()))
 
     def dragged(self, start: QPointF, point: QPointF) -> None:
         self.clicked(point)

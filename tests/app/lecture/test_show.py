@@ -66,6 +66,42 @@ def test_the_clicker_works_whatever_has_the_focus_and_changes_no_value(teach):
     assert tried > 30
 
 
+def test_page_keys_that_are_no_click_change_no_value(teach):
+    user = teach(None)
+    user.press("Ctrl+D")
+    work = user.document.work
+    for widget in (
+        user.controls["alpha"].editor.slider,
+        user.controls["optimizer"].combo,
+        user.controls["runs"].list,
+    ):
+        widget.setFocus()
+        user.press("Shift+PgDown", "Shift+PgUp", "Shift+PgUp")
+        assert user.document.work is work
+    user.command("export")
+    choices = QApplication.activeModalWidget().choices
+    choices.activateWindow()
+    choices.format.setFocus()
+    user.until(choices.format.hasFocus)
+    user.press("PgDown")
+    assert choices.kind == "png"
+
+
+def test_nothing_tells_a_runs_length_or_its_costs_before_the_reveal(teach):
+    def shown(alpha, steps):
+        user = teach(Lecture(slides=(Slide(scene=bowl(alpha, steps), question="How long?"),)))
+        transport = user.window.transport
+        return user, (transport.counter.text(), transport.scrubber.maximum(), user.look("cost").tobytes())
+
+    (_, falling), (user, rising) = shown(0.1, 7), shown(1.1, 40)
+    assert falling == rising and rising[0] == "0 / ?"
+    user.press("Shift+Right", "Shift+Right", "Left")
+    axes = user.view("cost").figure.axes
+    assert (user.window.transport.counter.text(), axes.x.high) == ("19 / ?", 20)
+    user.press("V", "End")
+    assert (user.window.transport.counter.text(), user.view("cost").figure.axes.x.high) == ("40 / 40", 40)
+
+
 def test_the_clicker_drops_a_half_typed_number_and_closes_an_open_list(teach):
     user = teach()
     field = user.controls["alpha"].editor.field
