@@ -1,9 +1,10 @@
 """Loading a million rows by 10 columns, against pandas."""
 
+import multiprocessing
 import tempfile
 import time
 import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -43,11 +44,11 @@ def files(seed):
     yield "aligned with blanks", np.char.mod("%10.4f", numbers), " ", {"sep": r"\s+"}
 
 
-def write(path, cells, separator):
+def write(path, cells, separator, rows=ROWS):
     body = "".join(separator.join(row) + "\n" for row in cells.tolist())
     with path.open("w") as stream:
         stream.write(separator.join("abcdefghij") + "\n")
-        for _ in range(ROWS // DISTINCT_ROWS):
+        for _ in range(rows // DISTINCT_ROWS):
             stream.write(body)
 
 
@@ -86,6 +87,25 @@ def peak_megabytes(path):
     return peak / 1e6
 
 
+def load_afresh(path):
+    """Milliseconds and peak megabytes. Memory that a process has not used before is slower."""
+    began = time.perf_counter()
+    choose(read_table(path))
+    return 1000 * (time.perf_counter() - began), peak_megabytes(path)
+
+
+def growth(path, cells):
+    figures = []
+    for count in (ROWS, 10 * ROWS):
+        write(path, cells, ",", count)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            figures.append(process.submit(load_afresh, path).result())
+    for what, unit, small, large in zip(("time", "peak memory"), ("ms", "MB"), *figures, strict=True):
+        yield Row(
+            f"10,000,000 x 10 in a new process: {what}", large, "10 × that for 10⁶", 10 * small, unit=unit
+        )
+
+
 def rows(seed):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "large.csv"
@@ -93,6 +113,8 @@ def rows(seed):
             write(path, cells, separator)
             ours, theirs = best_in_turns(partial(read_table, path), partial(pd.read_csv, path, **hints))
             yield Row(f"load 1,000,000 x 10, {what}", ours, "pandas.read_csv", theirs, "within 2x")
+            if what == "4 decimals":
+                yield from growth(path, cells)
             if what == "17 digits":
                 yield from pauses(path)
                 yield Row(

@@ -37,6 +37,8 @@ SPELLINGS = {
     "units": "x,y\nm,kg\n" + BODY,
     "groups": "input,\nx,y\n" + BODY,
     "trailing separator": "x,y\n" + BODY.replace("\n", ",\n"),
+    "semicolons that a spreadsheet added": CLEAN.replace("\n", ";;\n"),
+    "rows of a matrix": "x y\n" + BODY.replace(",", " ").replace("\n", ";\n"),
     "markdown": "| x | y |\n|---|--:|\n| 1.5 | 10 |\n| 2 | 2500.5 |\n| -3.25 | 30 |\n| 4 | 0.125 |\n",
     "R write.csv": '"","x","y"\n"3",1.5,10\n"1",2,2500.5\n"9",-3.25,30\n"4",4,0.125\n',
     "R write.table": '"x" "y"\n"3" 1.5 10\n"1" 2 2500.5\n"9" -3.25 30\n"a b" 4 0.125\n',
@@ -52,6 +54,7 @@ SPELLINGS = {
     "bare totals": CLEAN + "4.25,2540.625\n",
     "aligned text": "town  x  y\nNew York  1.5  10\nRome  2  2500.5\nLa Paz  -3.25  30\nOslo  4  0.125\n",
     "text with numbers": "road\tx\ty\nA 1\t1.5\t10\nB 22\t2\t2500.5\nC 3\t-3.25\t30\nD 4\t4\t0.125\n",
+    "addresses": "x,y,where\n" + BODY.replace("\n", ",Flat 1204 at 17500 Main Street 90210\n"),
     "line break in text": 'x,y,note\n1.5,10,"a\nb"\n2,2500.5,"c, ""d"""\n-3.25,30\n4,0.125\n',
     "preamble": "Set 7\n1 response\n4 observations\nb0  0.25  0.01\n\nData: x  y\n" + BODY.replace(",", "  "),
 }
@@ -205,3 +208,12 @@ def test_files_that_cannot_be_read(tmp_path):
 def test_a_doubtful_layout_gets_a_note(text, advice):
     (note,) = table_from_text(text).notes
     assert advice in note
+
+
+@pytest.mark.parametrize("form", ["{} kg", "<{}", "{} ± 2"])
+def test_numbers_with_words_are_not_passed_over_in_silence(form):
+    rows = "".join(f"{i * i},{i % 3},{form.format(i + 0.5)},{10 + i % 2} mg,Row {i}\n" for i in range(8))
+    table = table_from_text("a,b,weight,dose,name\n" + rows)
+    assert table.notes == (
+        f"The column “weight” is read as text: “{form.format(0.5)}” is not a plain number.",
+    )

@@ -7,16 +7,17 @@ import numpy as np
 
 from gdsim.arrays import Array, read_only
 from gdsim.data.contents import PREVIEW_ROWS, Column, DecimalMark, ReadOptions, Table
-from gdsim.data.limits import MAX_CELLS, check_size
+from gdsim.data.limits import MAX_CELLS, MAX_CLASSES, check_size
 from gdsim.data.reading.body import Block, Body
 from gdsim.data.reading.bulk import BulkCells
-from gdsim.data.reading.cells import NO_NUMBER, NO_TEXT, is_missing
+from gdsim.data.reading.cells import NO_NUMBER, NO_TEXT, is_missing, is_number, starts_with_number
 from gdsim.data.reading.identifiers import with_id_flags
 from gdsim.data.reading.labels import LabelReader
 from gdsim.data.reading.numbers import NumberReader
 from gdsim.data.reading.shape import holds_numbers
 from gdsim.data.wording import listed
 from gdsim.errors import InputError
+from gdsim.text import quoted
 
 _CELLS_JUDGED = 200
 
@@ -91,7 +92,12 @@ class TableBuilder:
             n for n, r in zip(names, readers, strict=True) if isinstance(r, NumberReader) and r.has_percent
         ]
         problems = (column.problem for column in columns if column.problem)
-        notes = (*self._notes(percent), *self._doubts(columns, preview[0]), *problems)
+        notes = (
+            *self._notes(percent),
+            *self._doubts(columns, preview[0]),
+            *_nearly_numbers(columns, preview),
+            *problems,
+        )
         return Table(self._name, tuple(flagged), self._options, tuple(preview), notes=notes)
 
     def _column(
@@ -131,6 +137,17 @@ class TableBuilder:
             yield "The first row counts 0, 1… and is read as data. If it holds names, say so (--header)."
         if columns[0].kind == "text" and len(columns) > 2 * self._rows + 2:
             yield "Each column is read as one variable. If the variables are in rows, transpose the table."
+
+
+def _nearly_numbers(columns: list[Column], preview: list[tuple[str, ...]]) -> Iterator[str]:
+    """The likes of 12 kg would be passed over in silence, unless they repeat as classes do."""
+    for position, column in enumerate(columns):
+        if column.kind == "text" and not 0 < len(column.labels) <= min(MAX_CLASSES, len(column.values) // 2):
+            cells = [row[position] for row in preview if not is_missing(row[position])]
+            odd = [cell for cell in cells if not is_number(cell)]
+            if odd and sum(map(starts_with_number, cells)) >= 0.8 * len(cells):
+                name, cell = quoted(column.name), quoted(odd[0])
+                yield f"The column {name} is read as text: {cell} is not a plain number."
 
 
 def _texts(cells: list[str] | BulkCells) -> list[str]:

@@ -24,6 +24,7 @@ _NUMBER = re.compile(
 )
 _ACCOUNTANTS_MINUS = re.compile(rf"(?:{_CURRENCY} *)?\((.*)\)")
 _PLAIN = re.compile(r"-?[0-9]{1,20}([.,][0-9]{1,30})?")  # a short cut for the commonest cells
+_NUMBER_FIRST = re.compile(r"[<>~≈]? ?[-+−]?\.?\d")
 _FORMS: dict[DecimalMark, re.Pattern[str]] = {
     "point": re.compile(r"(\d*|(?!0)\d{1,3}(?:[,' ]\d{3})+|(?!0)\d\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"),
     "comma": re.compile(r"(\d*|(?!0)\d{1,3}(?:[.' ]\d{3})+)(?:,(\d+))?"),
@@ -46,7 +47,8 @@ class Readings(NamedTuple):
 @lru_cache(maxsize=8_192)
 def readings(cell: str) -> Readings | None:
     """None if the cell is not a finite number."""
-    text = cell.strip().translate(_TYPOGRAPHY)
+    # Semicolons end the rows of a matrix, and of a CSV file that a spreadsheet took for one column.
+    text = cell.strip().rstrip("; ").translate(_TYPOGRAPHY)
     if owed := _ACCOUNTANTS_MINUS.fullmatch(text):
         text = f"-{owed[1]}"
     match = _NUMBER.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
@@ -73,7 +75,11 @@ def is_number(cell: str) -> bool:
 
 
 def is_missing(cell: str) -> bool:
-    return cell.strip().casefold() in NO_NUMBER
+    return cell.strip().rstrip(";").casefold() in NO_NUMBER
+
+
+def starts_with_number(cell: str) -> bool:
+    return _NUMBER_FIRST.match(cell) is not None
 
 
 def is_text(cell: str) -> bool:

@@ -244,7 +244,9 @@ def _are_row_names(cells: list[str]) -> bool:
 
 
 def _titles(header: Row, below: list[Row], shape: Shape, aligned: bool) -> list[str]:
-    titles = [tidy(cell) for cell in (_aligned_names(header, shape) if aligned else header.cells)]
+    titles = [
+        tidy(cell.rstrip("; ")) for cell in (_aligned_names(header, shape) if aligned else header.cells)
+    ]
     whole_rows = [row for row in below if len(row.cells) == shape.width]
     firsts = [row.cells[0].strip() for row in whole_rows]
     # R puts quotes around row names, even those like 12.1, and not around numbers.

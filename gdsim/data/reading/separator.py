@@ -32,7 +32,7 @@ def find_separator(text: str) -> str:
     lines = lines[:: len(lines) // wanted + 1]
     lines = [line for line in lines if line.count('"') % 2 == 0] or lines
     split = {mark: _cells(lines, mark) for mark in (*_MARKS, BLANKS)}
-    if _has_tab_stops(split["\t"]):
+    if _has_tab_stops(split["\t"]) or any(_blanks_cut_across(split, mark) for mark in ";|,"):
         del split[BLANKS]
     scores = {mark: _score(rows) for mark, rows in split.items()}
     best = [mark for mark, score in scores.items() if score == max(scores.values())]
@@ -77,8 +77,16 @@ def _score(rows: list[list[str]]) -> int:
     digits: Counter[int] = Counter()
     for cells in rows:
         if len(cells) > 1:
-            digits[len(cells)] += sum(sum(map(str.isdecimal, cell)) for cell in cells if is_number(cell))
+            numbers = (cell for cell in cells if is_number(cell) and ";" not in cell)
+            digits[len(cells)] += sum(map(str.isdecimal, "".join(numbers)))
     return max(digits.values(), default=-1)
+
+
+def _blanks_cut_across(split: dict[str, list[list[str]]], mark: str) -> bool:
+    """The mark parts all rows alike, and blanks would leave the likes of 7,Flat in most of them."""
+    beside_digit = re.compile(rf"\d[{mark}]|[{mark}]\d")
+    cut = sum(any(beside_digit.search(c) and not is_number(c) for c in cells) for cells in split[BLANKS])
+    return 2 * cut > len(split[BLANKS]) and len(set(map(len, split[mark]))) == 1 and _score(split[mark]) > 0
 
 
 def _has_tab_stops(rows: list[list[str]]) -> bool:
