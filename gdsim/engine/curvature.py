@@ -6,9 +6,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from gdsim.arrays import Array, Indices
+from gdsim.engine.nearby import WithDecay
 from gdsim.engine.run import Run
 from gdsim.engine.sampling import is_cheap, length, lengths, view_widths
-from gdsim.engine.stationary import WithDecay, stationary_near
+from gdsim.engine.stationary import stationary_near
 from gdsim.problems.base import Objective
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gdsim.arrays import Array
+from gdsim.engine.nearby import WithDecay
 from gdsim.engine.run import Run
 from gdsim.engine.sampling import costs_of, length, lengths
 from gdsim.problems.base import Problem
@@ -35,16 +36,22 @@ def fades_away(problem: Problem, w: Array) -> bool:
     return bool(costs[0] > costs[1] >= costs[2] and costs[2] < 1e-6 * costs[0])
 
 
-def is_on_plateau(run: Run, slope: float, drift: float) -> bool:
+def is_on_plateau(run: Run, surface: WithDecay, drift: Array) -> bool:
     """Whether there is lower ground that neither the slope nor the run's recent `drift` leads to."""
-    problem = run.problem
+    problem, w = run.problem, run.path[-1]
     places = problem.minima
     if not problem.rows:
         low, high = np.transpose(problem.demo.view)
         places = np.vstack([places, np.random.default_rng(0).uniform(low, high, (128, len(low)))])
     drops = run.costs_at(np.array([run.steps])) - costs_of(problem, places)
-    distances = lengths(places - run.path[-1])
-    return bool(((slope * distances < _PLATEAU * drops) & (drift < 1e-3 * distances)).any())
+    g, distances = surface.gradient(w), lengths(places - w)
+    unreached = (length(g) * distances < _PLATEAU * drops) & (length(drift) < 1e-3 * distances)
+    # Any slope looks slight beside a fall without end.
+    if not unreached.any() or is_bottomless(problem, w, places[unreached][drops[unreached].argmax()] - w):
+        return False
+    # A run whose slope has just grown or turned is getting somewhere, however small it looks in the view.
+    before = surface.gradient(w - drift)
+    return length(g - before) <= length(before)
 
 
 def overflowed(problem: Problem, w: Array, beyond: Array) -> bool:

@@ -7,9 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdsim.arrays import Array, Indices
+from gdsim.engine.arrival import is_flat_bottom
 from gdsim.engine.curvature import curvature_at
+from gdsim.engine.nearby import WithDecay
 from gdsim.engine.sampling import length, view_widths
-from gdsim.engine.stationary import Shape, WithDecay, stationary_near
+from gdsim.engine.shapes import Shape
+from gdsim.engine.stationary import stationary_near
 from gdsim.problems.base import Problem
 
 _MOST_ENDS = 400
@@ -56,6 +59,11 @@ class Ends:
                 curvature = curvature_at(self._surface, end.w) if end.shape == "minimum" else None
                 self._sharpness.append(curvature.eigenvalues[-1] if curvature else np.nan)
             return np.array([*self._sharpness, np.nan])
+
+    def is_flat_bottom(self, index: int) -> bool:
+        """Whether that end is a minimum without curvature."""
+        found = stationary_near(self._surface, self.found[index].w.copy(), 1e-6 * length(self._widths))
+        return found is not None and is_flat_bottom(found)
 
     def discover(self, points: Array, reach: float) -> Iterator[None]:
         """Add the isolated points with no slope that lie within `reach` widths of these."""
