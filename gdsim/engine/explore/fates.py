@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gdsim.arrays import Array, Indices
+from gdsim.arrays import Array, Indices, Mask
 from gdsim.engine.explore.ends import Ends
 from gdsim.engine.explore.march import BROKEN, CALM, GOING, STOPPED, STRIDE, March
 from gdsim.engine.explore.plan import Plan, Varied, some_of
@@ -44,8 +44,7 @@ def follow(plan: Plan, ends: Ends, starts: Array, varied: Varied, fates: Fates) 
     A short step is trusted only at a minimum that is sure to hold the run. Any other run may be passing a
     saddle, turning round, crawling or about to burst out again, so it is made anew and followed to its end.
     """
-    spec = plan.spec
-    if spec.noise.size or "noise.size" in varied or plan.batches or spec.branches:
+    if plan.is_shaken(varied) or plan.spec.branches:
         yield from _follow_closely(plan, ends, starts, varied, fates, np.arange(starts.shape[1]), None)
         return
     march = March(plan, starts, varied, tolerance=plan.tolerance)
@@ -60,11 +59,25 @@ def follow(plan: Plan, ends: Ends, starts: Array, varied: Varied, fates: Fates) 
     runs = np.flatnonzero(calm & ~(ends.sharpness().take(np.maximum(fates.codes, -1)) < room))
     if len(runs):
         first, steps = fates.codes[runs], fates.steps[runs]
-        frozen = _ROUNDING * plan.tolerance if np.any(room > -np.inf) else None
+        frozen = _frozen(plan, room)
         yield from _follow_closely(plan, ends, starts[:, runs], some_of(varied, runs), fates, runs, frozen)
         stayed = (first >= 0) & ((fates.codes[runs] == first) | (fates.near[runs] == first))
         runs = runs[stayed]
         fates.codes[runs], fates.steps[runs], fates.near[runs] = first[stayed], steps[stayed], -1
+
+
+def follow_to_end(
+    plan: Plan, ends: Ends, starts: Array, varied: Varied, fates: Fates
+) -> Generator[None, None, tuple[Array, Mask]]:
+    """Fill in `fates`, with no run dropped while it still moves."""
+    steady = not (plan.is_shaken(varied) or plan.spec.branches)
+    frozen = _frozen(plan, _room(plan, starts[:, :1], varied)) if steady else None
+    return (yield from _follow_closely(plan, ends, starts, varied, fates, np.arange(starts.shape[1]), frozen))
+
+
+def _frozen(plan: Plan, room: Array) -> float | None:
+    """The step after which a run will not move again. Adaptive rules can burst out from any."""
+    return _ROUNDING * plan.tolerance if np.any(room > -np.inf) else None
 
 
 def _room(plan: Plan, start: Array, varied: Varied) -> Array:
@@ -79,8 +92,11 @@ def _room(plan: Plan, start: Array, varied: Varied) -> Array:
 
 def _follow_closely(
     plan: Plan, ends: Ends, starts: Array, varied: Varied, fates: Fates, runs: Indices, frozen: float | None
-) -> Iterator[None]:
-    """To the last step, or until one is no longer than `frozen`."""
+) -> Generator[None, None, tuple[Array, Mask]]:
+    """To the last step, or until one is no longer than `frozen`.
+
+    It gives the last places, and which runs met a stop rule.
+    """
     march = March(plan, starts, varied, tolerance=frozen)
     last_restless = np.zeros(len(runs), np.int32)
     while not march.done:
@@ -99,6 +115,7 @@ def _follow_closely(
         level = lost & (after <= _LEVEL * before)
         fates.codes[runs[level]], fates.near[runs[level]] = RESTING, -1
         fates.steps[runs[lost & ~level]] = plan.steps
+    return places, state == STOPPED
 
 
 def _judge(

@@ -1,6 +1,6 @@
 """A tile of runs that step together, from which each drops out where it would end alone."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -70,6 +70,14 @@ class March:
             return self._outcome._replace(places=self._stepper.w)
         self._place(self._going, self._stepper.w)
         return self._outcome
+
+    def costs_at(self, step: int) -> Generator[None, None, Array]:
+        """Go on to `step`, and give the costs there. A run that is no longer finite has an infinite one."""
+        yield from self.until(step)
+        state, _, places = self.outcome()
+        with np.errstate(all="ignore"):
+            costs = self._plan.problem.cost(places)
+        return np.where((state == BROKEN) | ~np.isfinite(costs), np.inf, costs)
 
     def restless(self, tolerance: float) -> Indices:
         """The runs whose last step was longer than this."""

@@ -75,6 +75,9 @@ class Plan:
         """How many runs the window can wait for. Only data limits them."""
         return _MOST_WORK / (self.work * max(self.steps, 1)) if self.problem.rows else np.inf
 
+    def is_shaken(self, varied: Varied) -> bool:
+        return bool(self.spec.noise.size or "noise.size" in varied or self.batches)
+
     def stepper(self, starts: Array, varied: Varied | None = None, swarm: int | None = None) -> Stepper:
         return Stepper(self.problem, self.spec, self.seed, starts, self.alpha, varied, swarm)
 

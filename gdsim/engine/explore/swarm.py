@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gdsim.arrays import Array, Indices, Interval
 from gdsim.engine.explore.basins import grid_starts
-from gdsim.engine.explore.march import BROKEN, March
+from gdsim.engine.explore.march import March
 from gdsim.engine.explore.plan import Plan
 from gdsim.engine.explore.tiles import Task, pieces, together
 from gdsim.engine.plane import Plane
@@ -68,14 +68,10 @@ def release(
         own = replace(plan, seed=plan.seed + number) if shuffled else plan
         march = March(own, starts[:, runs], swarm=None if start is None else number)
         for index, step in enumerate(steps.tolist()):
-            yield from march.until(step)
-            state, _, places = march.outcome()
+            costs[index, runs] = yield from march.costs_at(step)
             with np.errstate(all="ignore"):
-                cost = plan.problem.cost(places)
-                lost = (state == BROKEN) | ~np.isfinite(cost)
-                unit = (plane.coordinates(places.T).T - low) / (high - low)
-                across[index, :, runs] = np.where(lost, np.nan, unit)
-            costs[index, runs] = np.where(lost, np.inf, cost)
+                unit = (plane.coordinates(march.outcome().places.T).T - low) / (high - low)
+                across[index, :, runs] = np.where(costs[index, runs] == np.inf, np.nan, unit)
             yield
 
     tile = min(plan.tile, -(-count // _MOST_SHUFFLES) if shuffled else _TILE)

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from gdsim.arrays import Array
 from gdsim.engine.curvature import stability_limit
+from gdsim.engine.explore.arrivals import steps_to_arrive
 from gdsim.engine.explore.dials import Dial
 from gdsim.engine.explore.ends import Ends
-from gdsim.engine.explore.fates import HALTED, RESTING, UNSETTLED, Fates, failures, follow
+from gdsim.engine.explore.fates import UNSETTLED, Fates, failures
 from gdsim.engine.explore.march import March
 from gdsim.engine.explore.plan import Plan, some_of
 from gdsim.engine.explore.tiles import Task, pieces, together
@@ -51,16 +52,13 @@ def sweep(plan: Plan, start: Array, dials: tuple[Dial, ...], measure: str, size:
     def job(runs: slice) -> Iterator[None]:
         starts, own = np.repeat(start[:, None], runs.stop - runs.start, axis=1), fates.part(runs)
         if measure == "steps":
-            yield from follow(plan, ends, starts, some_of(varied, runs), own)
-            arrived = (own.codes >= 0) | (own.codes == RESTING) | (own.codes == HALTED)
-            values[runs] = np.where(arrived, own.steps, np.nan)
+            values[runs] = yield from steps_to_arrive(plan, ends, starts, some_of(varied, runs), own)
             return
         march = March(plan, starts, some_of(varied, runs))
-        yield from march.until(plan.steps)
+        costs = yield from march.costs_at(plan.steps)
         state, _, places = march.outcome()
         own.codes[:] = failures(plan, starts, places, state)
-        with np.errstate(all="ignore"):
-            values[runs] = np.where(own.codes == UNSETTLED, plan.problem.cost(places), np.nan)
+        values[runs] = np.where(own.codes == UNSETTLED, costs, np.nan)
 
     yield from together([job(runs) for runs in pieces(len(values), plan.tile)])
     shape, start_cost = grids[0].shape, float(plan.problem.cost(start))

@@ -7,7 +7,7 @@ import numpy as np
 from gdsim.arrays import Array, Progress, no_progress
 from gdsim.engine.explore.dials import usual_alphas
 from gdsim.engine.explore.fates import UNSETTLED, failures
-from gdsim.engine.explore.march import BROKEN, March
+from gdsim.engine.explore.march import March
 from gdsim.engine.explore.plan import Plan
 from gdsim.engine.explore.tiles import Task, finish, pieces, together
 from gdsim.engine.run import Run
@@ -65,14 +65,11 @@ def _winner(plan: Plan, start: Array, alphas: Array) -> Task[float]:
         starts = np.repeat(start[:, None], runs.stop - runs.start, axis=1)
         march = March(plan, starts, {ALPHA: alphas[runs]})
         for index, step in enumerate(steps.tolist()):
-            yield from march.until(step)
-            state, _, places = march.outcome()
-            with np.errstate(all="ignore"):
-                costs[index, runs] = np.where(state == BROKEN, np.inf, plan.problem.cost(places))
+            costs[index, runs] = yield from march.costs_at(step)
+        state, _, places = march.outcome()
         costs[-1, runs][failures(plan, starts, places, state) != UNSETTLED] = np.inf
 
     yield from together([job(runs) for runs in pieces(len(alphas), plan.tile)])
-    costs[np.isnan(costs)] = np.inf
     worst_from = np.maximum.accumulate(costs[::-1])[::-1]
     lowest = worst_from[steps.searchsorted(_LATE * plan.steps)].min()
     if not np.isfinite(lowest):

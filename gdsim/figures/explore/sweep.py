@@ -63,7 +63,8 @@ class SweepFigure(Figure):
         values = swept.values[np.isfinite(swept.values)]
         margin = 0.08 if len(swept.dials) == 1 else 0
         if swept.measure == "steps":
-            return Axis.around("steps (log)", values if len(values) else (1, swept.limit), margin, log=True)
+            steps = values.clip(1) if len(values) else (1, swept.limit)  # a start at the end takes none
+            return Axis.around("steps (log)", steps, margin, log=True)
         lowest = min(values.min(initial=np.inf), swept.start_cost)
         top = lowest + 10 * (swept.start_cost - lowest or abs(lowest) or 1)
         values = np.append(values.clip(max=top), swept.start_cost)

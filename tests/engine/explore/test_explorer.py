@@ -133,3 +133,35 @@ def test_an_exploration_is_saved(explore, tmp_path):
     scene = Scene(problem=SurfaceSpec(name="beale"), explore=explore)
     gdsim.save(scene, tmp_path / "a.gdsim")
     assert gdsim.load(tmp_path / "a.gdsim") == scene
+
+
+def test_the_steps_of_a_sweep_follow_the_closed_form():
+    swept = explored(bowl(Sweep(low=0.01, high=0.95)))
+    shrink = abs(1 - 2 * swept.dials[0].cells(len(swept.values)))
+    np.testing.assert_array_equal(swept.values, np.ceil(np.log(1e-3) / np.log(shrink)))
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "run"),
+    [
+        ("x^2 + 9y^2", Momentum(), {}),
+        ("(x^2 + y - 11)^2 + (x + y^2 - 7)^2", gdsim.Adam(), {}),
+        ("x^4 + y^4", GradientDescent(), {}),
+        ("|x| + |y|", GradientDescent(), {"schedule": gdsim.Exponential()}),
+        ("(x - 2y)^2", Momentum(beta=0.5), {}),
+        ("x^2 + 9y^2", GradientDescent(), {"stop": gdsim.Stop(gradient=1e-6)}),
+    ],
+)
+def test_a_sweep_counts_the_steps_that_the_verdict_gives(text, rule, run):
+    scene = bowl(Sweep(), rule, start=(2, 1.5), steps=600, **run).replace(
+        problem=gdsim.FormulaSpec(text=text)
+    )
+    swept = explored(scene)
+    cells = np.flatnonzero(np.isfinite(swept.values))
+    for cell in cells[np.linspace(0, len(cells) - 1, 8).astype(int)]:
+        spec = with_value(scene.runs[0], "optimizer.alpha", swept.settings_at((cell,))[0])
+        verdict = gdsim.simulate(scene.replace(runs=[spec]))[0].verdict
+        assert (verdict.kind, f" after {swept.values[cell]:.0f} step" in verdict.sentence) == (
+            "minimum",
+            True,
+        )
