@@ -24,6 +24,7 @@ def dress(theme: Theme) -> None:
         font.setPixelSize(15 if app.primaryScreen().size().height() >= 1000 else 13)
         app.setFont(font)
     app.setProperty("theme", theme.name)
+    app.setStyleSheet("")  # replacing one sheet by another takes Qt three times as long
     app.setPalette(_palette(theme))
     app.setStyleSheet(_style_sheet(theme))
 

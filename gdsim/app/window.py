@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QMa
 
 from gdsim.app.actions import Actions
 from gdsim.app.appearance import dress
+from gdsim.app.curtain import Curtain
 from gdsim.app.interruptions import Interruptions
 from gdsim.app.session import Session
 from gdsim.app.side_panel import SidePanel
@@ -52,6 +53,7 @@ class Window(QMainWindow):
         self.menu_view = "all"  # the view whose own menu is open
         self.side = SidePanel(session)
         self.board = Board(session)
+        Curtain(session, self.board)
         self.transport = Transport(session)
         self.status = StatusLine(session)
         self.column = stack(self.board, self.transport, self.status, spacing=0)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPainterPath, QPdfWriter, QPen
+from shiboken6 import delete
 
 from gdsim.arrays import Progress
 from gdsim.engine.stage import Stage
@@ -85,6 +86,10 @@ def pdf_file(path: Path, inches: QSizeF, dpi: int, title: str) -> Iterator[tuple
     exact = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(inches * _POINTS_AN_INCH, QPageSize.Unit.Point, "", exact))
     writer.setPageMargins(QMarginsF())
-    with _PdfPainter(writer) as painter:
+    painter = _PdfPainter(writer)
+    try:
         yield writer, painter
+    finally:
+        # Ending compresses the page, which is slow. Unlike `end`, deleting lets other threads run meanwhile.
+        delete(painter)
     path.write_bytes(buffer.data().data())

@@ -13,7 +13,7 @@ from gdsim.errors import InputError
 T = TypeVar("T")
 Role = QMessageBox.ButtonRole
 
-_UNNOTICED_SECONDS = 0.08
+_UNNOTICED_SECONDS = 0.05
 
 
 def ask(parent: QWidget, text: str, detail: str, answers: dict[str, Role]) -> Role:

@@ -26,11 +26,11 @@ from gdsim.app.jobs import Job
 from gdsim.app.widgets.basic import describe, label, push_button, set_kind, stack
 from gdsim.app.widgets.scrolling import Scrolling
 from gdsim.app.window import Window
+from gdsim.arrays import Progress
 from gdsim.engine.studio import Studio
 from gdsim.errors import InputError
 from gdsim.export import export
 from gdsim.export.options import FILMS, Options, numbered
-from gdsim.export.preview import preview, preview_page
 from gdsim.figures.layout import FIGURES, arrange
 from gdsim.scene.problem import DataSpec
 from gdsim.text import count, number
@@ -122,14 +122,17 @@ class ExportDialog(QDialog):
             round(_PREVIEW_WIDTH * self.devicePixelRatioF()),
             round(_PREVIEW_HEIGHT * self.devicePixelRatioF()),
         )
-        work: Work
-        if kind == "handout" and lecture:
-            work = partial(preview_page, self._studio, lecture, self._work.slide, options, room)
-        else:
-            moving = kind in FILMS or options.frames
-            scene = self._scene.with_view(step=None) if moving else self._scene
-            work = partial(preview, self._studio, scene, kind, options, room)
-        self.previewing.start(self._in_turn(work))
+        scene = self._scene.with_view(step=None) if kind in FILMS or options.frames else self._scene
+        studio, slide = self._studio, self._work.slide
+
+        def draw(progress: Progress) -> QImage | str:
+            from gdsim.export.preview import preview, preview_page  # slow, so not on the window's thread
+
+            if kind == "handout" and lecture:
+                return preview_page(studio, lecture, slide, options, room, progress)
+            return preview(studio, scene, kind, options, room, progress)
+
+        self.previewing.start(self._in_turn(draw))
         set_kind(self.note, "muted")
         self.note.setText(self._about(kind, options))
 
@@ -182,6 +185,7 @@ class ExportDialog(QDialog):
         self.writing.start(self._in_turn(partial(export, source, path, options)))
 
     def _set_writing(self, writing: bool) -> None:
+        self.note.clear()
         self.bar.setValue(0)
         self.bar.setVisible(writing)
         self.choices.setEnabled(not writing)

@@ -102,6 +102,15 @@ def test_nothing_tells_a_runs_length_or_its_costs_before_the_reveal(teach):
     assert (user.window.transport.counter.text(), user.view("cost").figure.axes.x.high) == ("40 / 40", 40)
 
 
+def test_the_old_slide_is_not_drawn_again_on_the_way_to_the_next(teach):
+    user = teach()
+    board = user.window.board
+    user.window.commands["next-slide"].trigger()
+    assert not board.updatesEnabled()
+    user.session.settle()
+    assert board.updatesEnabled()
+
+
 def test_the_clicker_drops_a_half_typed_number_and_closes_an_open_list(teach):
     user = teach()
     field = user.controls["alpha"].editor.field
