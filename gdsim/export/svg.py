@@ -1,6 +1,5 @@
 """A sheet as SVG: Qt writes it, and it is then made smaller and independent of installed fonts."""
 
-import re
 from unicodedata import bidirectional
 from xml.etree import ElementTree
 
@@ -14,7 +13,7 @@ from gdsim.figures.ink import text_width
 _SVG = "http://www.w3.org/2000/svg"
 _TEXT = f"{{{_SVG}}}text"
 _FONTS = "Inter, 'Helvetica Neue', Helvetica, Arial, 'Liberation Sans', sans-serif"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_BLANK_CONTROLS = bytes(byte if byte >= 32 or byte in b"\t\n\r" else 32 for byte in range(256))
 _DEFAULTS = {"fill-opacity": "1", "stroke-opacity": "1", "vector-effect": "none", "font-style": "normal"}
 
 
@@ -37,13 +36,15 @@ def svg_of(sheet: Sheet, step: int) -> bytes:
     generator.setDescription("Made with gdsim")
     with _SvgPainter(generator) as painter:
         sheet.paint(painter, step)
-    root = ElementTree.fromstring(_NOT_XML.sub(" ", bytes(buffer.data().data()).decode()))
+    # XML has no place for these characters.
+    text = bytes(buffer.data().data()).translate(_BLANK_CONTROLS).decode()
+    root = ElementTree.fromstring(text.replace("\ufffe", " ").replace("\uffff", " "))
     root.set("width", f"{options.width / options.dpi:.6g}in")
     root.set("height", f"{options.height / options.dpi:.6g}in")
     _tidy(root)
     ElementTree.register_namespace("", _SVG)
     ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
-    return ElementTree.tostring(root, "utf-8", xml_declaration=True)
+    return b'<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode").encode()
 
 
 def _tidy(element: ElementTree.Element) -> None:

@@ -15,7 +15,7 @@ from gdsim.figures.explore.key import KEY_WIDTH, key_area
 from gdsim.figures.geometry import inside_unit, lengths
 from gdsim.figures.ink import SMALL, Ink, elided, path_of
 from gdsim.figures.terrain import TerrainFigure
-from gdsim.figures.theme import faded, rgb
+from gdsim.figures.theme import rgb
 from gdsim.figures.ticks import Ticks, scale_ticks
 
 _BAR_WIDTH = 13
@@ -90,11 +90,7 @@ class ContourFigure(TerrainFigure):
                 self.basins.paint(ink.painter, self.area, self.landscape)
             else:
                 self._paint_bands(ink)
-            ink.segments(
-                self.from_unit(self.landscape.level_segments),
-                faded(self.theme.ink, 0.16 if self.basins else 0.3),
-                0.8,
-            )
+            self.paint_levels(ink, self.landscape.level_segments, 0.16 if self.basins else 0.3)
             if self.view.layers.field:
                 self._paint_field(ink)
             self.paint_minima(ink)

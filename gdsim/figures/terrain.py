@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor
 
 from gdsim.arrays import Array, Indices, Mask
-from gdsim.engine.landscape import Landscape
+from gdsim.engine.landscape import BANDS, Landscape, interpolate
 from gdsim.engine.stage import Track
 from gdsim.figures.explore.basins import BasinLayer
 from gdsim.figures.explore.swarm import paint_walkers
@@ -16,9 +17,11 @@ from gdsim.figures.geometry import bounded, clip_to_unit, distinct, inside_unit,
 from gdsim.figures.ink import Ink
 from gdsim.figures.legend import legend_width, paint_legend, short_labels
 from gdsim.figures.overlays import paint_overlays
-from gdsim.figures.theme import Look, faded
+from gdsim.figures.theme import Look, faded, rgb
 from gdsim.figures.trail import Trail
 from gdsim.text import number
+
+_LEVEL_WIDTH = 0.8
 
 
 def stride_note(tracks: tuple[Track, ...]) -> str:
@@ -102,6 +105,20 @@ class TerrainFigure(Figure):
             )
 
         return self.memo.get(("trail", index), (track, look, self.placement), build)
+
+    def paint_levels(self, ink: Ink, segments: Array, opacity: float, light: float = 1) -> None:
+        """Contour lines, from their segments in the unit square or cube, on ground of that brightness."""
+        placed = self.from_unit(segments)
+        if not self.style.vector or self.basins:
+            ink.segments(placed, faded(self.theme.ink, opacity), _LEVEL_WIDTH)
+            return
+        # In a PDF a translucent line takes ten times the room, so each gets the colour that it would show.
+        levels = np.rint(interpolate(self.landscape.tones, *segments.mean(axis=1).T[:2]) * BANDS)
+        levels = np.nan_to_num(levels, nan=BANDS // 2)
+        for level in np.unique(levels):
+            ground = light * self.theme.ground_rgb(level / BANDS)
+            colour = QColor.fromRgbF(*ground + opacity * (rgb(self.theme.ink) - ground))
+            ink.segments(placed[levels == level], colour, _LEVEL_WIDTH)
 
     def paint_minima(self, ink: Ink) -> None:
         if self.basins and self.view.layers.minima and not self.view.layers.fog:
