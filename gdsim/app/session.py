@@ -61,6 +61,11 @@ class Session(QObject):
         """The selected run as last computed, which may be an edit behind."""
         return self.frame.track.run if self.frame else None
 
+    @property
+    def awaits_picture(self) -> bool:
+        """Whether the engine is at work on an edit that nothing shows yet."""
+        return (self.stage is None or self.stage.scene is not self.scene) and not self.worker.idle
+
     def edit(
         self,
         label: str,

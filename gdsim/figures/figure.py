@@ -125,6 +125,9 @@ class Figure(ABC):
         """Whether the ground can be drawn at its best without a wait."""
         return True
 
+    def prepare(self, step: int, scale: float) -> None:  # noqa: B027
+        """Begin what can be done of the ground ahead of `paint_ground`, at `scale` pixels a unit."""
+
     @property
     def shows_ahead(self) -> bool:
         return self.view.layers.ahead and not self.view.layers.fog

@@ -45,6 +45,7 @@ class Renderer(GLViewMixin, QObject):
         self._context, self._surface = context, surface
         self._matrix = QMatrix4x4()
         self._target: QOpenGLFramebufferObject | None = None
+        self._drawn: object = None
         self._shader = ShaderProgram("landscape", [VertexShader(_VERTEX), FragmentShader(_FRAGMENT)])
         self._shader.program()
         # Two items, so that neither the draft nor the fine mesh is uploaded twice.
@@ -72,16 +73,18 @@ class Renderer(GLViewMixin, QObject):
     def viewMatrix(self) -> QMatrix4x4:
         return QMatrix4x4()
 
-    def render(
-        self, mesh: Mesh, draft: bool, matrix: Array, size: QSize, line: tuple[float, ...]
-    ) -> QImage | None:
-        """The mesh over nothing, or None if the driver will not draw it."""
+    def draw(self, mesh: Mesh, draft: bool, matrix: Array, size: QSize, line: tuple[float, ...]) -> bool:
+        """Set the driver to work on `image`, unless it already is. False if it will not."""
         if not self._context.makeCurrent(self._surface):
-            return None
+            return False
         if self._target is None or self._target.size() != size:
             self._target = QOpenGLFramebufferObject(size, QOpenGLFramebufferObject.Attachment.Depth)
         if not self._target.bind():
-            return None
+            return False
+        wanted = (mesh, matrix.tobytes(), size, line)
+        if wanted == self._drawn:
+            return True
+        self._drawn = wanted
         if self._meshes.get(draft) is not mesh:
             self._meshes[draft] = mesh
             self._items[draft].setMeshData(meshdata=_triangles(mesh))
@@ -92,8 +95,15 @@ class Renderer(GLViewMixin, QObject):
         viewport = (0, 0, size.width(), size.height())
         GL.glViewport(*viewport)
         self.paint(region=viewport, viewport=viewport)
-        image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
-        GL.glReadPixels(*viewport, GL.GL_BGRA, GL.GL_UNSIGNED_BYTE, np.frombuffer(image.bits(), np.uint8))
+        GL.glFlush()
+        return True
+
+    def image(self) -> QImage:
+        """The mesh that `draw` has just been given, over nothing. It waits for the driver."""
+        assert self._target is not None
+        image = QImage(self._target.size(), QImage.Format.Format_ARGB32_Premultiplied)
+        pixels = np.frombuffer(image.bits(), np.uint8)
+        GL.glReadPixels(0, 0, image.width(), image.height(), GL.GL_BGRA, GL.GL_UNSIGNED_BYTE, pixels)
         return image
 
 

@@ -1,6 +1,7 @@
 """The landscape in 3D."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -20,7 +21,10 @@ from gdsim.figures.ink import Ink
 from gdsim.figures.mesh import Mesh, first_hit, in_sight
 from gdsim.figures.projection import Projection
 from gdsim.figures.terrain import TerrainFigure
-from gdsim.figures.theme import Look, faded, rgb
+from gdsim.figures.theme import Look, rgb
+
+if TYPE_CHECKING:
+    from gdsim.figures.opengl import Renderer
 
 _DRAPE_GAP = 0.012
 _MOST_DRAPED = 5000
@@ -136,11 +140,7 @@ class SurfaceFigure(TerrainFigure):
             paint_facets(ink, self._mesh(step, 30 if self.style.draft else 80), self.projection)
             if not self.style.draft and not self.view.layers.fog:
                 lines = self._on_surface(self.landscape.level_segments)
-                ink.segments(
-                    self.from_unit(lines[self.unobscured(lines.mean(axis=1))]),
-                    faded(self.theme.ink, 0.3),
-                    0.8,
-                )
+                self.paint_levels(ink, lines[self.unobscured(lines.mean(axis=1))], 0.3, light=0.9)
         self.paint_minima(ink)
         # Beside the contours it shares their key; alone, it is wide enough for its own.
         if self.basins and self.style.colour_bar and self.width > 1.45 * self.height:
@@ -171,21 +171,28 @@ class SurfaceFigure(TerrainFigure):
             ("mesh", cells), (self.landscape, self.basins, self.scale, self.theme, fog), build
         )
 
-    def _paint_with_opengl(self, ink: Ink, step: int) -> bool:
-        graphics = renderer()
-        if graphics is None:
-            return False
-        draft, pixels = self.style.draft, ink.painter.deviceTransform().m11()
-        size = QSize(round(self.width * pixels), round(self.height * pixels))
+    def prepare(self, step: int, scale: float) -> None:
+        if graphics := renderer():
+            self._draw(graphics, step, scale)
+
+    def _size(self, scale: float) -> QSize:
+        return QSize(round(self.width * scale), round(self.height * scale))
+
+    def _draw(self, graphics: "Renderer", step: int, scale: float) -> bool:
+        draft, size = self.style.draft, self._size(scale)
         # Smooth edges come from drawing larger and shrinking, which costs less than multisampling.
         finer = 1.0 if draft else float(np.clip(np.sqrt(2.4e6 / (size.width() * size.height())), 1, 2))
         finer = min(finer, graphics.largest / max(size.width(), size.height()))
         matrix = self.projection.clip_matrix(self.width, self.height)
-        line = (*rgb(self.theme.ink), 0.45 * pixels * finer)
-        image = graphics.render(self._mesh(step, 80 if draft else 480), draft, matrix, size * finer, line)
-        if image is None:
+        line = (*rgb(self.theme.ink), 0.45 * scale * finer)
+        return graphics.draw(self._mesh(step, 80 if draft else 480), draft, matrix, size * finer, line)
+
+    def _paint_with_opengl(self, ink: Ink, step: int) -> bool:
+        graphics, scale = renderer(), ink.painter.deviceTransform().m11()
+        if graphics is None or not self._draw(graphics, step, scale):
             return False
+        image, size = graphics.image(), self._size(scale)
         if image.size() != size:
             image = image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
-        ink.painter.drawImage(QRectF(0, 0, size.width() / pixels, size.height() / pixels), image)
+        ink.painter.drawImage(QRectF(0, 0, size.width() / scale, size.height() / scale), image)
         return True

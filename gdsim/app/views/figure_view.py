@@ -14,6 +14,7 @@ from gdsim.figures.ink import Ink
 from gdsim.figures.layout import FIGURES
 
 _REST_MS = 160
+_DRAWING_MS = 70
 _DRAG_PIXELS = 4
 
 
@@ -36,7 +37,8 @@ class FigureView(QWidget):
         self._hover: QPointF | None = None
         self._press: QPointF | None = None
         self._dragging = False
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._prepared = False
+        self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self.refine)
         self.tools = QWidget(self)
         self._options = ToolButton(
@@ -51,18 +53,17 @@ class FigureView(QWidget):
 
     @property
     def figure(self) -> Figure:
+        key = (self.session.frame, self.size(), self.scale, self._draft, self.title_inset)
+        if self._made is None or self._made[0] != key:
+            self._made = (key, self._new_figure(self._draft))
+        return self._made[1]
+
+    def _new_figure(self, draft: bool) -> Figure:
         frame = self.session.frame
         assert frame is not None
-        key = (frame, self.size(), self.scale, self._draft, self.title_inset)
-        if self._made is None or self._made[0] != key:
-            styled = Frame(
-                frame.stage, frame.view, replace(frame.style, draft=self._draft, title_inset=self.title_inset)
-            )
-            made = FIGURES[self.name](
-                styled, self.width() / self.scale, self.height() / self.scale, self._canvas.memo
-            )
-            self._made = (key, made)
-        return self._made[1]
+        style = replace(frame.style, draft=draft, title_inset=self.title_inset)
+        width, height = self.width() / self.scale, self.height() / self.scale
+        return FIGURES[self.name](Frame(frame.stage, frame.view, style), width, height, self._canvas.memo)
 
     @property
     def title_inset(self) -> float:
@@ -89,7 +90,7 @@ class FigureView(QWidget):
             ):
                 # A new ground may be the first of many: draw it roughly, and well once things are still.
                 self._draft = True
-                self._rest.start()
+                self._wait_for_rest()
             image = self._canvas.render(self.figure, step, pixels)
             painter = QPainter(self)
             try:
@@ -109,15 +110,27 @@ class FigureView(QWidget):
         """Replace the draft, as soon as that can be done without a wait."""
         if not self.isVisible():
             return
-        if self._dragging or not self.figure.ready:
-            self._rest.start()
-            return
-        self._draft, self._resting = False, True
-        self.update()
+        # A picture that is about to be replaced is not worth keeping the engine waiting for.
+        if self._dragging or self.session.awaits_picture or not self.figure.ready:
+            self._wait_for_rest()
+        elif self._prepared:
+            self._draft, self._resting = False, True
+            self.update()
+        else:
+            # In two turns, between which the driver draws and the window goes on.
+            self._prepared = True
+            self._rest.start(_DRAWING_MS)
+            with self.session.worker.paused():
+                scale = self.scale * self.devicePixelRatioF()
+                self._new_figure(draft=False).prepare(self.session.playback.step, scale)
+
+    def _wait_for_rest(self) -> None:
+        self._prepared = False
+        self._rest.start(_REST_MS)
 
     def showEvent(self, event: QEvent) -> None:
         if self._draft:
-            self._rest.start()
+            self._wait_for_rest()
 
     def hideEvent(self, event: QEvent) -> None:
         self.let_go()
