@@ -1,9 +1,10 @@
-"""How long the real window is ever held while it loads, plays and refits a million rows."""
+"""How long the real window is ever held while it loads, plays and refits millions of rows."""
 
 import gc
 import itertools
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from gdsim.app import edits
 from gdsim.app.data import points
 from gdsim.app.data.loader import Loader
 from gdsim.figures.fit.plot import Point
+from gdsim.scene.schema import Scene
 from tests.benchmarks.bench_tables import DISTINCT_ROWS, write
 from tests.benchmarks.bench_window import Bench
 from tests.benchmarks.timing import Row
@@ -75,19 +77,24 @@ def rows(seed):
         yield stall_row(f"dragging α, {what}", longest_stall(drag, after(2), drag))
         bench.user.wait()
 
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "large.csv"
-        write(path, np.char.mod("%.4f", np.column_stack([features, target])), ",")
-        loading = longest_stall(lambda: bench.window.open(path), idle)
-    yield Row("a million rows by 10, from the drop to the finished fit", loading[2])
-    yield stall_row("loading a million rows", loading)
-    yield stall_row("opening Columns on them", longest_stall(loader.show_columns, after(1)))
-    loader.dialog.reject()
-    yield from live("a million rows")
-    online = longest_stall(lambda: session.edit_run("Online", batch_size=1), idle)
-    yield stall_row("switching them to online", online)
-    yield from live("a million rows online")
+    for count, what in ((10**6, "a million rows"), (10**7, "ten million rows")):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "large.csv"
+            write(path, np.char.mod("%.4f", np.column_stack([features, target])), ",", count)
+            bench.show(Scene())  # or the window would ask about the last table
+            loading = longest_stall(partial(bench.window.open, path), idle)
+        assert session.scene.problem.data.rows == count
+        yield Row(f"{what} by 10, from the drop to the finished fit", loading[2])
+        yield stall_row(f"loading {what}", loading)
+        opening = longest_stall(loader.show_columns, lambda soon=after(1): loader.dialog and soon())  # noqa: B008
+        yield stall_row("opening Columns on them", opening)
+        loader.dialog.reject()
+        yield from live(what)
+        online = longest_stall(lambda: session.edit_run("Online", batch_size=1), idle)
+        yield stall_row("switching them to online", online)
+        yield from live(f"{what} online")
 
+    bench.show(Scene())
     loader.open_sample("line")
     loader.job.wait()
     bench.user.wait()
