@@ -8,7 +8,8 @@ from gdsim.arrays import Array, Indices, Mask
 from gdsim.engine.nearby import WithDecay
 from gdsim.engine.run import Run
 from gdsim.engine.sampling import costs_of, is_cheap, length, lengths, view_widths
-from gdsim.engine.stationary import Stationary, stationary_near
+from gdsim.engine.shapes import Stationary
+from gdsim.engine.stationary import stationary_near
 from gdsim.engine.trend import look_ahead
 from gdsim.problems.base import Problem
 
@@ -65,10 +66,6 @@ class Goals:
         return missed
 
 
-def is_flat_bottom(found: Stationary) -> bool:
-    return found.shape == "minimum" and not found.regular
-
-
 def resting_place(run: Run, surface: WithDecay, radius: float) -> Stationary | None:
     """The stationary point at which the run has arrived, if any."""
     problem, w = run.problem, run.path[-1]
@@ -83,7 +80,7 @@ def resting_place(run: Run, surface: WithDecay, radius: float) -> Stationary | N
     if problem.rows or problem.quadratic:
         return None
     found = stationary_near(surface, w, _FLAT_REACH * radius)
-    if found is None or not is_flat_bottom(found) or (found.w == w).all():
+    if found is None or not found.flat_bottom or (found.w == w).all():
         return None
     found = _as_marked(surface, found, radius)
     return None if _goal(run, found).missed_by(w[:, None])[0] else found
@@ -100,7 +97,7 @@ def steps_to(run: Run, found: Stationary) -> int:
 
 
 def _goal(run: Run, found: Stationary) -> Goals:
-    return Goals(run.problem, run.path[0], found.w[:, None], np.array([is_flat_bottom(found)]))
+    return Goals(run.problem, run.path[0], found.w[:, None], np.array([found.flat_bottom]))
 
 
 def _as_marked(surface: WithDecay, found: Stationary, radius: float) -> Stationary:

@@ -4,6 +4,7 @@ The curved axes are taken at their word. Along the others the floor of the valle
 until its slope stands out from rounding. Slopes are used as, unlike costs, they have no offset.
 """
 
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -17,16 +18,25 @@ Shape = Literal["minimum", "saddle", "maximum", "flat"]
 _TURNS = 0.3 * 0.6 ** np.arange(-4, 56).clip(0)  # in radians, towards the lowest way out
 
 
-def shape_at(
+@dataclass(frozen=True, eq=False)
+class Stationary:
+    shape: Shape
+    w: Array
+    downhill: Array | None = None  # a unit vector along which the cost falls, if there is one
+    regular: bool = False  # the Hessian there has full rank and describes the surface around it
+    flat_bottom: bool = False  # a minimum whose cost rises, some way, with no curvature, as that of x⁴ does
+
+
+def classified(
     surface: WithDecay, w: Array, radius: float, grain: float, local: Quadratic, curved: Mask
-) -> tuple[Shape, Array | None]:
-    """The kind, and a way down if there is one. `w` is within `grain` of the point."""
+) -> Stationary:
+    """`w` is within `grain` of the point."""
     signs = set(np.sign(local.curvatures[curved]))
     down = local.axes[curved][0] if -1 in signs else None
     if len(signs) == 2:
-        return "saddle", down
+        return Stationary("saddle", w, down)
     if curved.all():
-        return "minimum" if down is None else "maximum", down
+        return Stationary("minimum" if down is None else "maximum", w, down)
     valley = _Valley(surface, w, radius, grain, local, curved)
     trends, ways = valley.trends()
     signs |= set(trends) - {0}
@@ -37,8 +47,10 @@ def shape_at(
         down = ways[trends.argmin()] @ valley.axes
     # A floor that is level one way and rises another may be a slope too faint to be seen.
     if len(signs) != 1 or (np.ptp(trends) and not surface.problem.rows) or valley.is_shelf(trends):
-        return "flat", down
-    return "minimum" if down is None else "maximum", down
+        return Stationary("flat", w, down)
+    if down is not None:
+        return Stationary("maximum", w, down)
+    return Stationary("minimum", w, flat_bottom=bool(trends.any() or not curved.any()))
 
 
 class _Valley:

@@ -1,22 +1,14 @@
 """Finds a point with no slope near given weights, and tells its kind, at any scale of cost or weights."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from gdsim.arrays import Array, Mask
 from gdsim.engine.nearby import MOST_AXES, Quadratic, WithDecay, grain_at, unit_vectors
 from gdsim.engine.sampling import is_cheap, length
-from gdsim.engine.shapes import Shape, shape_at
+from gdsim.engine.shapes import Stationary, classified
 from gdsim.problems.kinks import leads_down
-
-
-@dataclass(frozen=True, eq=False)
-class Stationary:
-    shape: Shape
-    w: Array
-    regular: bool  # the Hessian there has full rank and describes the surface around it
-    downhill: Array | None = None  # a unit vector along which the cost falls, if there is one
 
 
 @np.errstate(all="ignore")
@@ -37,8 +29,7 @@ def stationary_near(surface: WithDecay, w: Array, radius: float) -> Stationary |
         # Balancing blows up a curvature that is mere rounding, and tilts every axis towards it.
         local = Quadratic(local.hessian, balanced=False)
         curved = _truly_curved(surface, point, radius, grain, local)
-    shape, downhill = shape_at(surface, point, radius, grain, local, curved)
-    return Stationary(shape, point, regular, downhill)
+    return replace(classified(surface, point, radius, grain, local, curved), regular=regular)
 
 
 def _by_newton(
@@ -123,8 +114,7 @@ def _kink(surface: WithDecay, w: Array, radius: float) -> Stationary | None:
     if not (slopes >= 0).all() or not slopes.any() or leads_down(surface.gradient, w, radius):
         return None
     if surface.problem.rows or len(w) == 1:
-        return Stationary("minimum", w, False) if slopes.all() else None
+        return Stationary("minimum", w) if slopes.all() else None
     # A crease may fall too gently to show so near, as that of |x| + y³ does.
     level = Quadratic(np.zeros((len(w), len(w))))
-    shape, downhill = shape_at(surface, w, radius, radius, level, level.curved)
-    return Stationary(shape, w, False, downhill)
+    return classified(surface, w, radius, radius, level, level.curved)

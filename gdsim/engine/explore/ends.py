@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdsim.arrays import Array, Indices
-from gdsim.engine.arrival import is_flat_bottom
 from gdsim.engine.curvature import curvature_at
 from gdsim.engine.nearby import WithDecay
 from gdsim.engine.sampling import length, view_widths
@@ -63,7 +62,7 @@ class Ends:
     def is_flat_bottom(self, index: int) -> bool:
         """Whether that end is a minimum without curvature."""
         found = stationary_near(self._surface, self.found[index].w.copy(), 1e-6 * length(self._widths))
-        return found is not None and is_flat_bottom(found)
+        return found is not None and found.flat_bottom
 
     def discover(self, points: Array, reach: float) -> Iterator[None]:
         """Add the isolated points with no slope that lie within `reach` widths of these."""
