@@ -1,6 +1,7 @@
 """Finds an α that makes a good demonstration, by trying many at once."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,18 @@ _SAMPLE_ROWS = 512
 _LOOKS = 20  # the cost is looked at this many times in a trial
 _DECADES = 5
 _BRIEF, _LONGEST = 140, 5000  # steps in a trial
-_CONVERGED, _CLOSE = 1e-8, 1e-4  # shares of the fall in cost
+_CONVERGED, _CLOSE, _LOW = 1e-8, 1e-4, 3e-3  # shares of the fall in cost
+_RESTING = 1e-3  # of the way that a run came
+
+
+class _Outcomes(NamedTuple):
+    """One entry for each α."""
+
+    ends: Array  # the worst late cost
+    sound: Mask  # it stayed near, and got lower
+    gentle: Mask  # its first step was modest
+    resting: Mask
+    bouncing: Mask  # it ends going to and fro, with no sign of dying down
 
 
 class _Sample(Objective):
@@ -45,7 +57,17 @@ def usual_alpha(problem: Problem, spec: RunSpec) -> float:
     if demo.alpha is not None and spec.optimizer == GradientDescent() and spec.batch_size is None:
         return demo.alpha
     affordable = _LONGEST if not problem.rows else _BRIEF
-    return _search(_Trials(problem, spec, min(demo.steps, affordable))) or demo.alpha or 0.1
+    alpha = _search(_Trials(problem, spec, min(demo.steps, affordable))) or demo.alpha or 0.1
+    cut_short = demo.steps > affordable and is_cheap(problem) and not spec.batch_size
+    if cut_short and spec.optimizer.keeps_its_stride:
+        # Such a rule does best in a brief trial with an α at which it bounces for the rest of the run.
+        trials = _Trials(problem, spec, min(demo.steps, _LONGEST))
+        alphas = _round_values(alpha / 2, trials.digits)[-2 * len(trials.digits) :]
+        outcomes = trials.outcomes(alphas)
+        if outcomes.bouncing[-1] and outcomes.sound.any():
+            lowest = np.where(outcomes.sound, outcomes.ends, np.inf).argmin()
+            return float(alphas[_calmed(trials, outcomes, int(lowest))])
+    return alpha
 
 
 @np.errstate(all="ignore")
@@ -66,7 +88,8 @@ def _search(trials: "_Trials", usual: float = np.nan, leeway: float = 0.0) -> fl
         if not 1e-280 < top < 1e280:
             break
         alphas = _round_values(top, trials.digits)
-        ends, sound, gentle = trials.outcomes(np.append(alphas, [usual, 1.2 * usual]))
+        outcomes = trials.outcomes(np.append(alphas, [usual, 1.2 * usual]))
+        ends, sound, gentle = outcomes.ends, outcomes.sound, outcomes.gentle
         usable = (sound & gentle)[:-3] & sound[1:-2]
         scores = np.where(usable, ends[:-3], np.inf)
         best, fall = scores.min(), trials.start_cost - scores.min()
@@ -75,9 +98,21 @@ def _search(trials: "_Trials", usual: float = np.nan, leeway: float = 0.0) -> fl
         if usable.any():
             # A rule that never quite settles is not given a wild α for the sake of the last digits.
             slack = np.clip(10 * (best - trials.lowest_cost), _CONVERGED * fall, _CLOSE * fall)
-            return float(alphas[np.argmax(scores <= best + slack)])
+            return float(alphas[_calmed(trials, outcomes, int(np.argmax(scores <= best + slack)))])
         top = alphas[1]
     return None
+
+
+def _calmed(trials: "_Trials", outcomes: _Outcomes, chosen: int) -> int:
+    """If the chosen α bounces, a smaller one that comes to rest, or else one that gets about as low."""
+    if outcomes.bouncing[chosen]:
+        ends, lowest = outcomes.ends[:chosen], trials.lowest_cost
+        low = ~outcomes.bouncing[:chosen] & (ends <= lowest + _LOW * (trials.start_cost - lowest))
+        for fit in (outcomes.resting[:chosen], low):
+            if (fit := fit & outcomes.sound[:chosen]).any():
+                best = ends[fit].min()
+                return int(np.argmax(fit & (ends <= best + _CONVERGED * (trials.start_cost - best))))
+    return chosen
 
 
 def _round_values(top: float, digits: tuple[float, ...]) -> Array:
@@ -113,21 +148,39 @@ class _Trials:
         move, _ = self._spec.optimizer.update(stepper.w, g, stepper.state, 1.0, 1, self._judge)
         return float(1 / np.max(abs(move) / self._widths))
 
-    def outcomes(self, alphas: Array) -> tuple[Array, Mask, Mask]:
-        """For each α: the worst late cost, whether the run went well, and whether it began gently."""
+    def outcomes(self, alphas: Array) -> _Outcomes:
         stepper = self._stepper(alphas)
         stepper.advance(1)
         gentle = (abs(stepper.w - stepper.previous) <= 0.3 * self._widths).all(axis=0)
-        points = []
+        points, moves = [], []
         for _ in range(_LOOKS):
             stepper.advance(self._stride)
             points.append(stepper.w)
+            moves.append(stepper.w - stepper.previous)
         near = (abs(np.array(points) - self._start[:, None]) <= 3 * self._widths).all(axis=(0, 1))
         costs = np.array([self._judge.cost(w) for w in points[_LOOKS // 2 :]])
         self.lowest_cost = float(np.nanmin(costs[:, near], initial=self.lowest_cost))
         middle, end = costs.reshape(2, -1, len(alphas)).max(axis=1)
         rise = (1e-3 if self._spec.batch_size is None else 0.2) * (self.start_cost - end)
-        return end, near & (end < self.start_cost) & (end <= middle + rise), gentle
+        sound = near & (end < self.start_cost) & (end <= middle + rise)
+        resting, swinging = self._motion(np.array(points), np.array(moves))
+        floor = np.fmin(costs.min(axis=0), self._judge.cost(np.mean(points[_LOOKS // 2 :], axis=0)))
+        for_good = self._spec.optimizer.keeps_its_stride | (end - floor > 0.5 * (middle - floor))
+        left = costs[-4:] - self.lowest_cost
+        sinking = (left[1:] < 0.9 * left[:-1]).all(axis=0)  # as when it zigzags down a valley
+        return _Outcomes(end, sound, gentle, resting, swinging & for_good & ~sinking)
+
+    def _motion(self, points: Array, moves: Array) -> tuple[Mask, Mask]:
+        """Which runs rest, and which swing to and fro. Both arrays are `(looks, D, K)`."""
+        late = _LOOKS // 4
+        way = np.hypot.reduce(points[-1] - self._start[:, None], initial=0)
+        gaps = np.hypot.reduce(points[-late - 1 :] - points[-1], axis=1, initial=0)
+        earlier, steps = np.hypot.reduce(moves[-2 * late :], axis=1, initial=0).reshape(2, late, -1)
+        resting = np.maximum(gaps[-3:].max(axis=0), steps[-3:].max(axis=0)) <= _RESTING * way
+        turning = self._stride * steps.sum(axis=0) > 2 * gaps[0]
+        lasting = steps.max(axis=0) > 0.7 * earlier.max(axis=0)
+        # Batches keep any run moving.
+        return resting, turning & lasting & ~resting & (self._spec.batch_size is None)
 
     def _stepper(self, alphas: Array) -> Stepper:
         spec = self._spec if self._moved_by is None else self._spec.replace(batch_size=None)

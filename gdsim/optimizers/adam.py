@@ -191,6 +191,7 @@ class Lion(Optimizer):
 
     name = "lion"
     title = "Lion"
+    keeps_its_stride = True
     lines = (
         Line(r"c = \beta_1 m + (1 - \beta_1)\, g", "c = {beta1} × {m_old} + (1 − {beta1}) × {g} = {c}"),
         Line(

@@ -44,6 +44,7 @@ class RMSProp(Penalised):
 
     name = "rmsprop"
     title = "RMSProp"
+    keeps_its_stride = True
     lines = (_MEAN_SQUARE, _RATE, _MOVE)
 
     rho: float = memory_setting(0.99, "Memory", "ρ", "the mean square")
@@ -71,6 +72,7 @@ class AdaDelta(Penalised):
 
     name = "adadelta"
     title = "AdaDelta"
+    keeps_its_stride = True
     lines = (
         _MEAN_SQUARE,
         Line(

@@ -15,6 +15,7 @@ class Optimizer(Choice):
     lines: ClassVar[tuple[Line, ...]] = (Line(r"w \leftarrow w + \Delta w", "w = {w} + {move} = {w_new}"),)
     default_alpha: ClassVar[float | None] = None  # None has the engine find one
     takes_batches: ClassVar[bool] = True
+    keeps_its_stride: ClassVar[bool] = False  # its steps do not shrink with the slope, so in time it bounces
 
     alpha: float | None = setting(
         None,
