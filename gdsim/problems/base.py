@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+import numpy as np
+
 from gdsim.arrays import Array, Indices, Interval
 
 
@@ -42,6 +44,10 @@ class Objective(ABC):
     @abstractmethod
     def hessian(self, w: Array) -> Array:
         """Shape `(D, D, ...)`."""
+
+    def expansion(self, w: Array) -> Array:
+        """The cost, the gradient and the Hessian's rows, one after another: shape `(1 + D + D², ...)`."""
+        return np.concatenate([self.cost(w)[None], self.gradient(w), *self.hessian(w)])
 
 
 class Problem(Objective):

@@ -49,6 +49,10 @@ def rows(seed):
     ours, peer = best(lambda: compile_ours(fresh_text(rng))), best(lambda: compile_sympy(fresh_text(rng)))
     yield Row("Text to cost, gradient and Hessian", ours, "SymPy", peer)
     yield Row("Text to view, start and minima", best(lambda: formula_problem(fresh_text(rng)).minima))
+    ks = iter(rng.uniform(9, 13, 1000).tolist())
+    for what, text in [("quadratic", "x^2 + k*y^2"), ("quartic", "(x^2 + y - k)^2 + (x + y^2 - 7)^2")]:
+        taken = best(lambda text=text: formula_problem(f"{text}; k = {next(ks)}").minima)
+        yield Row(f"A new constant of a {what} to view, start and minima", taken)
     for what, name, by_hand, shape, calls in [
         ("Rosenbrock's gradient at a point", "rosenbrock", rosenbrock_gradient, (2,), 1000),
         ("Himmelblau's gradient at 8,192 points", "himmelblau", himmelblau_gradient, (2, 8192), 20),

@@ -13,7 +13,9 @@ from gdsim.problems.formula.kernels import Kernel, kernel, tile_kernel
 
 Parameters = Sequence[float | Array]
 
+_FEW_CALLS = 100
 _LEAST_TILE = 1000  # numbers
+_WORTH_COMPILING = 50_000  # likewise: fewer take less time than compiling for tiles does
 
 
 class Compiled:
@@ -24,6 +26,7 @@ class Compiled:
         self.parameters = parameters
         self.degree = degrees(graph, weights)[graph]  # as a polynomial in the weights; infinite if none
         self._graph = graph
+        self._hessians = 0  # calls so far
 
     def value(self, w: Array, p: Parameters = ()) -> Array:
         return self._value.at(w, p)[0]
@@ -32,8 +35,17 @@ class Compiled:
         return self._gradient.at(w, p)
 
     def hessian(self, w: Array, p: Parameters = ()) -> Array:
-        entries = self._hessian.at(w, p)
+        # Framing a new formula compiles its expansion, which serves until Hessians are wanted in earnest.
+        self._hessians += 1
+        few = (
+            self._hessians < _FEW_CALLS and w.size <= _LEAST_TILE and all(type(value) is float for value in p)
+        )
+        entries = self._expansion.at(w, p)[1 + len(w) :] if few else self._hessian.at(w, p)
         return entries.reshape(len(w), len(w), *entries.shape[1:])
+
+    def expansion(self, w: Array, p: Parameters = ()) -> Array:
+        """The value, the gradient and the Hessian's rows, which share most of their arithmetic."""
+        return self._expansion.at(w, p)
 
     @cached_property
     def _value(self) -> "_Function":
@@ -41,22 +53,37 @@ class Compiled:
 
     @cached_property
     def _gradient(self) -> "_Function":
-        return self._derivative(derivatives.gradient(self._graph, self.weights))
+        return _Function(self._within_domain(self._slopes), self.weights, self.parameters)
 
     @cached_property
     def _hessian(self) -> "_Function":
-        return self._derivative(derivatives.hessian(self._graph, self.weights))
+        return _Function(self._within_domain(self._curvatures), self.weights, self.parameters)
 
-    def _derivative(self, entries: list[Node]) -> "_Function":
-        return _Function(
-            derivatives.within_domain(entries, self._graph, self.weights), self.weights, self.parameters
-        )
+    @cached_property
+    def _expansion(self) -> "_Function":
+        roots = [self._graph, *self._within_domain(self._slopes + self._curvatures)]
+        return _Function(roots, self.weights, self.parameters)
+
+    @cached_property
+    def _slopes(self) -> list[Node]:
+        return derivatives.gradient(self._graph, self.weights)
+
+    @cached_property
+    def _curvatures(self) -> list[Node]:
+        return derivatives.hessian(self._slopes, self.weights)
+
+    def _within_domain(self, entries: list[Node]) -> list[Node]:
+        return derivatives.within_domain(entries, self._graph, self.weights)
 
 
 class _Function:
     def __init__(self, roots: Sequence[Node], weights: tuple[str, ...], parameters: tuple[str, ...]) -> None:
         self._roots, self._weights, self._parameters = roots, weights, parameters
-        self._general = kernel(roots, weights + parameters)
+        self._numbers = 0  # of the tiles so far
+
+    @cached_property
+    def _general(self) -> Kernel:
+        return kernel(self._roots, self._weights + self._parameters)
 
     @cached_property
     def _on_tiles(self) -> Kernel:
@@ -68,7 +95,9 @@ class _Function:
                 break
         else:
             if w.size > _LEAST_TILE and w.ndim > 1:
-                return self._on_tiles(np.empty((len(self._roots), *w.shape[1:])), *w, *map(np.float64, p))
+                self._numbers += w.size
+                if self._numbers > _WORTH_COMPILING:
+                    return self._on_tiles(np.empty((len(self._roots), *w.shape[1:])), *w, *map(np.float64, p))
             if w.ndim == 1:
                 # Python's floats give the same bits as NumPy's several times faster, but raise at a pole.
                 try:

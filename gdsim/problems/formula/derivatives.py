@@ -139,9 +139,9 @@ def gradient(root: Node, weights: Sequence[str]) -> list[Node]:
     return [slope.get(variable(name), ZERO) for name in weights]
 
 
-def hessian(root: Node, weights: Sequence[str]) -> list[Node]:
-    """Row after row, and exactly symmetric."""
-    rows = [gradient(slope, weights) for slope in gradient(root, weights)]
+def hessian(slopes: Sequence[Node], weights: Sequence[str]) -> list[Node]:
+    """From the gradient. Row after row, and exactly symmetric."""
+    rows = [gradient(slope, weights) for slope in slopes]
     return [rows[min(i, j)][max(i, j)] for i in range(len(rows)) for j in range(len(rows))]
 
 

@@ -4,11 +4,13 @@ Both are rounded coarsely, so that they mostly hold still while a constant is dr
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
-from gdsim.arrays import Array, Interval, Mask
+from gdsim.arrays import Array, Interval
 from gdsim.problems.base import Demo, Problem
+from gdsim.problems.formula.starts import choose_start, tidy
 from gdsim.problems.formula.stationary import (
     Stationary,
     directions,
@@ -16,66 +18,91 @@ from gdsim.problems.formula.stationary import (
     quadratic_centre,
     scattered,
 )
+from gdsim.problems.formula.walls import Wells
 
 _PLAIN_RADIUS = 5.0  # for a cost with no length of its own, such as a quadratic
 _FARTHEST = 1e100
 _SCALES = np.array([0.01, 0.3, 1, 2, 3, 5, 10, 100, 1e4])
-# Starts in order of preference, in a view of -1..1. The 3D camera faces the corner (-1, 1).
-_STARTS = np.array(
-    [(-0.8, 0.6), (-0.5, 0.8), (0.6, 0.8), (-0.8, -0.5), (-0.8, 0.1), (-0.1, 0.8), (0.8, 0.2), (0.7, -0.6)]
-).T
 
 
 @np.errstate(all="ignore")
-def choose_demo(problem: Problem) -> Demo:
-    centre, radius = _frame(problem, _landmarks(problem))
+def choose_demo(problem: Problem, origins: Callable[[], Array]) -> Demo:
+    """`origins` gives other points than zero to look around, shape `(D, n)`."""
+    found, origin = _landmarks(problem, origins)
+    centre, radius = _frame(problem, found.points, origin)
     centre, radius = _rounded(*_trimmed(problem, centre, radius))
-    view = tuple(_interval(float(middle), radius) for middle in centre)
-    return Demo(_start(problem, centre, radius), view)
+    start = choose_start(problem, centre, radius)
+    if not problem.quadratic and found.is_minimum.any():
+        wells = Wells(problem, found.points[:, found.is_minimum])
+        if wells.is_sheer(np.array(start)):
+            if wells.keep_one_side():
+                centre, radius = _beside_pole(wells, *_frame(problem, wells.points, origin))
+            elif wells.points.shape[1] == 1:
+                centre, radius = _between_walls(wells, radius)
+            start = choose_start(problem, centre, radius, wells.hold)
+    return Demo(start, tuple(_interval(float(middle), radius) for middle in centre))
 
 
-def _landmarks(problem: Problem) -> Array:
-    """The points that the view should hold, shape `(D, n)`."""
+def _landmarks(problem: Problem, origins: Callable[[], Array]) -> tuple[Stationary, Array]:
+    """The points that the view should hold, and the origin around which they were found."""
     dimensions = len(problem.weights)
+    origin = np.zeros(dimensions)
     if problem.quadratic:
         centre = quadratic_centre(problem, dimensions)
         points = centre[0][:, None] if centre else np.empty((dimensions, 0))
-        return points[:, np.abs(points).max(axis=0) < _FARTHEST]
+        return _in_reach(Stationary(points, np.zeros(points.shape[1], bool))), origin
     scale = np.repeat(_SCALES, 16 if dimensions <= 3 else 4)
-    found = _search(problem, scattered(dimensions, len(scale)) * scale, np.minimum(scale, 3))
-    points = found.points
+    starts = scattered(dimensions, len(scale)) * scale
+    found = _search(problem, starts, np.minimum(scale, 3))
+    if not found.is_minimum.any() and _PLAIN_RADIUS < np.abs(others := origins()).max(initial=0) < _FARTHEST:
+        shifts = others[:, np.arange(len(scale)) // 2 % others.shape[1]]
+        again = _search(problem, shifts + starts, np.minimum(scale, 3))
+        if again.points.size or not found.points.size:
+            found, origin = again, others[:, 0]
     if found.is_minimum.sum() > 8 or (~found.is_minimum).sum() > 16:
-        points = _part_of_pattern(problem, found)
-    return points[:, np.abs(points).max(axis=0) < _FARTHEST]
+        found = _one_deep_well(problem, found) or _part_of_pattern(problem, found, origin)
+    return _in_reach(found), origin
+
+
+def _in_reach(found: Stationary) -> Stationary:
+    return found.only(np.abs(found.points).max(axis=0) < _FARTHEST)
+
+
+def _one_deep_well(problem: Problem, found: Stationary) -> Stationary | None:
+    """If all else is mere ripples beside it, as in Easom's function."""
+    costs = problem.cost(found.points)
+    deep = found.is_minimum[0] and costs[1] - costs[0] > 20 * np.ptp(costs[1:])
+    return found.only(np.arange(len(costs)) == 0) if deep else None
 
 
 def _search(problem: Problem, starts: Array, scale: Array) -> Stationary:
     return find_stationary(problem, starts, scale, downhill=np.arange(len(scale)) % 2 == 0, patience=22)
 
 
-def _part_of_pattern(problem: Problem, found: Stationary) -> Array:
+def _part_of_pattern(problem: Problem, found: Stationary, origin: Array) -> Stationary:
     """Of an endless pattern, or of a valley's floor, the part nearest the origin."""
     anchors = found.points[:, found.is_minimum] if found.is_minimum.any() else found.points
-    anchor = anchors[:, [np.abs(anchors).max(axis=0).argmin()]]
+    anchor = anchors[:, [np.abs(anchors - origin[:, None]).max(axis=0).argmin()]]
     if not found.is_minimum.any():
-        return anchor
+        return Stationary(anchor, np.array([False]))
     distance = np.abs(found.points - anchor).max(axis=0)
     shown = 7 if len(anchor) == 1 else 17
     reach = np.sort(distance)[:shown][-1]
     # The wide search met only a few of the points; closer ones show how dense they are.
     for _ in range(3):
         starts = anchor + reach * scattered(len(anchor), 128)
-        points = np.hstack([anchor, _search(problem, starts, np.full(128, reach / 20)).points])
-        distance = np.abs(points - anchor).max(axis=0)
+        near = _search(problem, starts, np.full(128, reach / 20))
+        found = Stationary(np.hstack([anchor, near.points]), np.append(True, near.is_minimum))
+        distance = np.abs(found.points - anchor).max(axis=0)
         searched, reach = reach, np.sort(distance)[: shown + 1][-1]
         if not 0 < reach < 0.7 * searched:
             break
-    return points[:, distance <= 1.001 * reach]
+    return found.only(distance <= 1.001 * reach)
 
 
-def _frame(problem: Problem, points: Array) -> tuple[Array, float]:
+def _frame(problem: Problem, points: Array, origin: Array) -> tuple[Array, float]:
     if not points.size:
-        return _inside_domain(problem)
+        return _inside_domain(problem, origin)
     low, high = points.min(axis=1), points.max(axis=1)
     centre, spread = (low + high) / 2, float((high - low).max() / 2)
     if points.shape[1] == 1:
@@ -95,14 +122,13 @@ def _own_radius(problem: Problem, centre: Array) -> float:
     return 2 * float(radii[np.flatnonzero(alike)[-1] + 1])
 
 
-def _inside_domain(problem: Problem) -> tuple[Array, float]:
+def _inside_domain(problem: Problem, origin: Array) -> tuple[Array, float]:
     """The plain view, or the nearest that holds some of the domain."""
-    dimensions = len(problem.weights)
-    cube = scattered(dimensions, 512)
+    cube = scattered(len(origin), 512)
     for radius in _PLAIN_RADIUS * 10.0 ** np.array([0, -1, 1, -2, 2, -3, 3, 4, 5, 6]):
-        if np.isfinite(problem.cost(radius * cube)).mean() > 0.02:
-            return np.zeros(dimensions), float(radius)
-    return np.zeros(dimensions), _PLAIN_RADIUS
+        if np.isfinite(problem.cost(origin[:, None] + radius * cube)).mean() > 0.02:
+            return origin, float(radius)
+    return origin, _PLAIN_RADIUS
 
 
 def _trimmed(problem: Problem, centre: Array, radius: float) -> tuple[Array, float]:
@@ -113,6 +139,26 @@ def _trimmed(problem: Problem, centre: Array, radius: float) -> tuple[Array, flo
         return centre, radius
     low, high = defined.min(axis=1), defined.max(axis=1)
     return (low + high) / 2, 1.05 * float((high - low).max() / 2)
+
+
+def _beside_pole(wells: Wells, centre: Array, radius: float) -> tuple[Array, float]:
+    """The foot of the wall is at the edge of the view, and the room goes to the open side."""
+    radius = _rounded(centre, 3 * radius)[1]
+    ways = np.hstack([-np.eye(len(centre)), np.eye(len(centre))])
+    distances = radius * np.linspace(0.02, 1, 50)
+    held = wells.hold((centre[:, None, None] + ways[..., None] * distances).reshape(len(centre), -1))
+    below, above = radius * held.reshape(2, len(centre), -1).mean(axis=2)
+    return _rounded(centre + above - below, radius)
+
+
+def _between_walls(wells: Wells, radius: float) -> tuple[Array, float]:
+    """The view shrinks until most of it is gentle ground."""
+    centre = wells.points[:, 0]
+    for _ in range(40):
+        if wells.hold(centre[:, None] + radius * scattered(len(centre), 64)).mean() >= 0.75:
+            break
+        radius *= 0.7
+    return _rounded(centre, radius)
 
 
 def _rounded(centre: Array, radius: float) -> tuple[Array, float]:
@@ -126,38 +172,5 @@ def _rounded(centre: Array, radius: float) -> tuple[Array, float]:
     return np.round(centre / grain) * grain, radius
 
 
-def _tidy(value: float, radius: float) -> float:
-    return round(value, 2 - math.floor(math.log10(radius))) + 0.0
-
-
 def _interval(middle: float, radius: float) -> Interval:
-    return _tidy(middle - radius, radius), _tidy(middle + radius, radius)
-
-
-def _settles_in_view(problem: Problem, w: Array, centre: Array, radius: float) -> Mask:
-    """Whether a walk downhill stays in view, and does not fall through a pole and come out above."""
-    path = [w]
-    for _ in range(40):
-        gradient = problem.gradient(w)
-        w = w - 0.06 * radius * gradient / (np.abs(gradient).max(axis=0) + 1e-300)
-        path.append(w)
-    costs = problem.cost(np.stack(path, axis=1))
-    return (np.abs(w - centre[:, None]).max(axis=0) < radius) & ~(costs > costs[0]).any(axis=0)
-
-
-def _start(problem: Problem, centre: Array, radius: float) -> tuple[float, ...]:
-    """The first candidate that is high up, on a slope neither flat nor sheer, and above a basin."""
-    dimensions = len(centre)
-    preferred = np.vstack([_STARTS, 0.8 * scattered(dimensions, _STARTS.shape[1])])[:dimensions]
-    offsets = np.hstack([preferred, preferred / 2, preferred / 4, 0.9 * scattered(dimensions, 200)])
-    candidates = np.round(centre[:, None] + radius * offsets, 2 - math.floor(math.log10(radius)))
-    costs, slopes = problem.cost(candidates), np.abs(problem.gradient(candidates)).max(axis=0)
-    defined = np.isfinite(costs) & np.isfinite(slopes)
-    score = defined.astype(int)
-    if defined.any():
-        typical, steep = np.quantile(slopes[defined], [0.5, 0.9], method="lower")
-        sloping = defined & (slopes > min(0.2 * steep, 2 * typical + 0.02 * steep)) & (slopes <= 3 * steep)
-        if sloping.any():
-            score += sloping * (1 + (costs >= np.quantile(costs[sloping], 0.5, method="lower")))
-    score += 2 * (score > 1) * _settles_in_view(problem, candidates, centre, radius)
-    return tuple(_tidy(float(value), radius) for value in candidates[:, score.argmax()])
+    return tidy(middle - radius, radius), tidy(middle + radius, radius)

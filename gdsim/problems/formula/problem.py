@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from gdsim.problems.formula.definition import Formula, parse
 from gdsim.problems.formula.framing import choose_demo
 from gdsim.problems.formula.graph import degrees, in_order, never_negative
 from gdsim.problems.formula.latex import name_latex
+from gdsim.problems.formula.origins import origins_of
 from gdsim.problems.formula.stationary import minima_in, quadratic_centre
 
 _KINKED = ("abs", "min", "max", "relu", "sqrt", "power")
@@ -59,6 +60,9 @@ class FormulaProblem(Problem):
     def hessian(self, w: Array) -> Array:
         return self._compiled.hessian(w, self._values)
 
+    def expansion(self, w: Array) -> Array:
+        return self._compiled.expansion(w, self._values)
+
     @property
     def latex(self) -> str:
         names = [name_latex(name) for name in self.weights]
@@ -68,7 +72,7 @@ class FormulaProblem(Problem):
 
     @cached_property
     def demo(self) -> Demo:
-        return choose_demo(self)
+        return choose_demo(self, partial(origins_of, self.formula))
 
     @cached_property
     def minima(self) -> Array:

@@ -1,20 +1,19 @@
-"""Stationary points, found by many safeguarded Newton iterations at once."""
+"""A formula's stationary points, and which of them are minima."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from gdsim.arrays import Array, Interval, Mask
+from gdsim.arrays import Array, Interval, Mask, read_only
 from gdsim.problems.base import Objective
+from gdsim.problems.formula.newton import ITERATIONS, SINGULAR, along_axes, iterate
 from gdsim.problems.kinks import leads_down
 
 MAX_MINIMA = 150
 
 _MAX_KINKS = 12
-_ITERATIONS = 60
-_SETTLED = 1e-9  # of a point's scale
-_DISTINCT = 1e-4  # likewise
-_SINGULAR = 1e-12  # of the largest curvature
+_DISTINCT = 1e-4  # of a point's scale
 
 
 @dataclass(frozen=True)
@@ -22,83 +21,50 @@ class Stationary:
     points: Array  # (D, n), lowest first
     is_minimum: Mask  # (n,): a strict and isolated one
 
+    def only(self, kept: Mask) -> "Stationary":
+        return Stationary(self.points[:, kept], self.is_minimum[kept])
 
+
+@cache
 def scattered(dimensions: int, count: int) -> Array:
     """Points spread over the cube -1..1, the same every time."""
-    return np.random.default_rng(0).uniform(-1, 1, (dimensions, count))
+    return read_only(np.random.default_rng(0).uniform(-1, 1, (dimensions, count)))
 
 
+@cache
 def directions(dimensions: int) -> Array:
     """Unit vectors: both ways along each axis, and some in between."""
     half = np.hstack([np.eye(dimensions), scattered(dimensions, 6)])
     half /= np.linalg.norm(half, axis=0)
-    return np.hstack([half, -half])
-
-
-def _newton(objective: Objective, w: Array) -> tuple[Array, Array, Array]:
-    """The slopes along the Hessian's axes and the curvatures, both (K, D), and the axes (K, D, D)."""
-    hessian = objective.hessian(w).transpose(2, 0, 1)
-    curvatures, axes = np.linalg.eigh(np.where(np.isfinite(hessian), hessian, 0))
-    return np.einsum("kij,ik->kj", axes, objective.gradient(w)), curvatures, axes
-
-
-def _iterate(
-    objective: Objective, starts: Array, scale: Array, downhill: Mask, patience: int
-) -> tuple[Array, Mask]:
-    """Where the starts end, and which settled. Those not bound downhill also find saddles and maxima."""
-    ends, settled = starts.copy(), np.zeros(len(scale), bool)
-    costs = objective.cost(starts)
-    live = np.flatnonzero(np.isfinite(costs))
-    w, costs, reach = starts[:, live], costs[live], scale[live].copy()
-    for iteration in range(_ITERATIONS):
-        if not live.size or (iteration >= patience and 3 * live.size <= len(scale)):
-            break
-        slopes, curvatures, axes = _newton(objective, w)
-        sizes = np.abs(curvatures)
-        sizes += 1e-3 * _SINGULAR * sizes.max(axis=1, keepdims=True) + 1e-300
-        distance = np.abs(slopes / sizes).max(axis=1)
-        along = slopes / np.maximum(sizes, np.abs(slopes) / reach[:, None])
-        along = np.where(downhill[live, None] | (curvatures >= 0), along, -along)
-        trial = w - np.einsum("kij,kj->ik", axes, along)
-        trial_costs = objective.cost(trial)
-        size = scale[live] + 1e-3 * np.abs(w).max(axis=0)
-        # Very near a minimum, rounding hides the fall in cost.
-        taken = np.isfinite(trial_costs) & (
-            (trial_costs < costs) | ~downhill[live] | (distance < 1e-5 * size)
-        )
-        w, costs = np.where(taken, trial, w), np.where(taken, trial_costs, costs)
-        reach = np.abs(along).max(axis=1) * np.where(taken, 2.5, 0.25)
-        ends[:, live] = w
-        settled[live] = distance <= _SETTLED * size
-        going = ~settled[live] & (reach > 1e-3 * _SETTLED * size)
-        live, w, costs, reach = live[going], w[:, going], costs[going], reach[going]
-    return ends, settled
+    return read_only(np.hstack([half, -half]))
 
 
 def _snap(objective: Objective, w: Array, scale: Array) -> tuple[Array, Mask]:
     """Move to a round point close by whose gradient is exactly zero. Newton only creeps up on a kink."""
     decimals = np.floor(-np.log10(scale))[:, None] + np.arange(1, 8)
-    rounded = np.round(w[:, :, None] * 10**decimals) / 10**decimals + 0.0
+    powers = 10**decimals
+    rounded = np.round(w[:, :, None] * powers) / powers + 0.0
     close = np.abs(rounded - w[:, :, None]).max(axis=0) < 1e-2 * scale[:, None]
-    exact = close & ~objective.gradient(rounded).any(axis=0) & np.isfinite(objective.cost(rounded))
+    exact = close & ~objective.gradient(rounded).any(axis=0)
+    exact[exact] = np.isfinite(objective.cost(rounded[:, exact]))
     found = exact.any(axis=1)
     return np.where(found, rounded[:, np.arange(len(scale)), exact.argmax(axis=1)], w), found
 
 
 def _distinct(w: Array, scale: Array) -> Mask:
-    apart = np.abs(w[:, :, None] - w[:, None, :]).max(axis=0)
+    apart = np.abs(np.subtract(w[:, :, None], w[:, None, :], order="C")).max(axis=0)
     return ~np.tril(apart <= _DISTINCT * np.minimum.outer(scale, scale), -1).any(axis=1)
 
 
 @np.errstate(all="ignore")
 def find_stationary(
-    objective: Objective, starts: Array, scale: Array, downhill: Mask, patience: int = _ITERATIONS
+    objective: Objective, starts: Array, scale: Array, downhill: Mask, patience: int, wanted: int = 0
 ) -> Stationary:
     """`scale` is, for each start, a distance over which the cost is expected to change its shape.
 
-    After `patience` iterations the search ends as soon as only stragglers are left.
+    `patience` and `wanted` are as for `iterate`.
     """
-    ends, settled = _iterate(objective, starts, scale, downhill, patience)
+    ends, settled = iterate(objective, starts, scale, downhill, patience, wanted)
     ends, exact = _snap(objective, ends, scale)
     found = np.flatnonzero(settled | exact)
     found = found[np.argsort(~exact[found], kind="stable")]
@@ -109,10 +75,12 @@ def find_stationary(
 
 def _classify(objective: Objective, w: Array, radius: Array) -> Stationary:
     """Judge each candidate by its curvature and by the cost on a ring around it."""
-    costs = objective.cost(w)
-    slopes, curvatures, axes = _newton(objective, w)
-    regular = np.abs(curvatures).min(axis=1) > _SINGULAR * np.abs(curvatures).max(axis=1)
-    ring = np.einsum("kij,jn->ikn", axes, directions(len(w))) * radius[:, None]
+    size, expansion = len(w), objective.expansion(w)
+    costs, (slopes, curvatures, axes) = expansion[0], along_axes(expansion, size)
+    # Far from the origin a point is a rounding error off a valley's floor, and that alone gives it curvature.
+    rounding = SINGULAR + 1e-16 * np.abs(w).max(axis=0) / radius
+    regular = np.abs(curvatures).min(axis=0) > rounding * np.abs(curvatures).max(axis=0)
+    ring = np.einsum("ijk,jn->ikn", axes, directions(size)) * radius[:, None]
     rise = objective.cost(w[:, :, None] + ring) - costs[:, None]
     # Unlike the rise, this is not lost to rounding when the cost has a large constant part.
     outward = (objective.gradient(w[:, :, None] + ring) * ring).sum(axis=0)
@@ -124,14 +92,16 @@ def _classify(objective: Objective, w: Array, radius: Array) -> Stationary:
     ridge = (close_rise < -1e-13 * np.abs(costs)[:, None] - 1e-6 * most[:, None]).any(axis=1)
     # Beside an inflection such as x³ it is positive too, but changes sign a hair's breadth away.
     beside = objective.hessian(w[:, :, None] + 1e-4 * ring)
-    convex = (np.einsum("ikn,ijkn,jkn->kn", ring, beside, ring) > 0).all(axis=1) & (curvatures[:, 0] > 0)
+    convex = (np.einsum("ikn,ijkn,jkn->kn", ring, beside, ring) > 0).all(axis=1) & (curvatures > 0).all(
+        axis=0
+    )
     is_minimum = ~ridge & (((rise >= 0) & (outward > 0)).all(axis=1) | (regular & convex))
     # The floor of a curved valley passes for a minimum too, but as many points of one height.
     level = np.abs(costs[:, None] - costs[is_minimum & ~regular]) <= 1e-3 * most[:, None]
     is_minimum &= regular | (len(w) == 1) | (level.sum(axis=1) <= 4)
 
     # Newton's steps also shrink near a pole, and far out on a plateau, where the gradient underflows.
-    pole = np.abs(slopes).max(axis=1) * radius > 1e-2 * most
+    pole = np.abs(slopes).max(axis=0) * radius > 1e-2 * most
     plateau = ~regular & ((most < 1e-100) | (~is_minimum & (least < 1e-12 * most)))
     real = np.flatnonzero(np.isfinite(costs) & (most > 0) & ~pole & ~plateau)
     order = real[np.argsort(costs[real], kind="stable")]
@@ -176,7 +146,9 @@ def minima_in(objective: Objective, view: tuple[Interval, ...], kinked: bool) ->
     dips = _dips(objective, view) if len(view) <= 2 else np.empty((len(view), 0))
     starts = np.hstack([dips, low + (high - low) * (scattered(len(view), 24) + 1) / 2])
     scale = np.full(starts.shape[1], (high - low).max() / 50)
-    found = find_stationary(objective, starts, scale, np.ones(len(scale), bool))
+    # Where a grid has shown a few clear dips, the scattered starts are only a second look.
+    patience, wanted = (8, dips.shape[1]) if 0 < dips.shape[1] <= 6 else (ITERATIONS, 0)
+    found = find_stationary(objective, starts, scale, np.ones(len(scale), bool), patience, wanted)
     points = found.points[:, found.is_minimum]
     if kinked:
         gaps = np.abs(dips[:, :, None] - points[:, None, :]).max(axis=0).min(axis=1, initial=np.inf)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 
 from gdsim.problems.formula import formula_problem
+from tests.engine.runs import run_of
 from tests.problems.strategies import formulas
 
 
@@ -26,6 +27,14 @@ from tests.problems.strategies import formulas
         ("1e-30((1-x)^2 + 100(y-x^2)^2)", [(1, 1)], 10),
         ("1e30((1-x)^2 + 100(y-x^2)^2)", [(1, 1)], 10),
         ("cosh(a-1) + cosh(b-2) + cosh(c-3) + cosh(d-4)", [(1, 2, 3, 4)], 20),
+        ("cosh(x - 300)", [(300,)], 20),
+        ("cosh(x - k) + y^2; k = 1e5", [(1e5, 0)], 20),
+        ("cosh(2x - 3y - 100) + cosh(x + y - 300)", [(200, 100)], 20),
+        ("1 - exp(-(x - 40)^2 - (y - 25)^2)", [(40, 25)], 10),
+        ("(x - 300)exp(x - 300)", [(299,)], 10),
+        ("x^-12 - 2x^-6", [(1,)], 2),
+        ("4((3.4/x)^12 - (3.4/x)^6)", [(3.4 * 2 ** (1 / 6),)], 4),
+        ("1/x^8 + x^2", [(4**0.1,)], 3),
     ],
 )
 def test_view_holds_the_minima_closely(text, minima, widest):
@@ -54,6 +63,32 @@ def test_valleys_poles_and_plateaus_are_not_marked(text):
 @pytest.mark.parametrize("text", ["sin(x)cos(y)", "sin(x/100) + cos(y/100)", "sin(50x)"])
 def test_a_pattern_is_shown_for_a_few_periods(text):
     assert 4 <= len(formula_problem(text).minima) <= 25
+
+
+@pytest.mark.parametrize(
+    ("text", "minimum"),
+    [
+        ("cosh(x - 300)", [300]),
+        ("x^-12 - 2x^-6", [1]),
+        ("(x - 5)^-12 - 2(x - 5)^-6", [6]),
+        ("cosh(x) + y^2", [0, 0]),
+        ("exp(x + 3y - 0.1) + exp(x - 3y - 0.1) + exp(-x - 0.1)", [-math.log(2) / 2, 0]),
+        ("-cos(x)cos(y)exp(-(x - pi)^2 - (y - pi)^2)", [math.pi, math.pi]),
+    ],
+)
+def test_plain_descent_gets_there_from_the_start_beside_a_wall_or_a_plain(text, minimum):
+    run = run_of(text)
+    assert run.verdict.kind == "minimum"
+    assert run.path[-1] == pytest.approx(minimum, abs=0.01)
+
+
+@pytest.mark.parametrize(("text", "middle"), [("sigmoid(x - 50)", [50]), ("(x-100)^2 (y-200)^2", [100, 200])])
+def test_with_no_single_minimum_the_view_follows_the_shift(text, middle):
+    assert np.mean(formula_problem(text).demo.view, axis=1) == pytest.approx(middle)
+
+
+def test_rounding_marks_no_minima_along_a_distant_valley():
+    assert len(formula_problem("((x - 1e6)(y - 1e6) - 1)^2").minima) == 0
 
 
 def test_start_is_inside_a_distant_domain():
