@@ -81,6 +81,19 @@ def _style_sheet(theme: Theme) -> str:
     QListWidget#runs::item {{ padding: 3px 2px; }}
     QListWidget#runs::item:selected {{ background: {theme.rule}; color: {theme.ink}; }}
     QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+    QMenu {{ background: {theme.paper}; border: 1px solid {theme.rule}; padding: 3px 0; }}
+    QMenu::item:selected {{ background: {theme.accent}; color: {theme.paper}; }}
+    QMenu::item:disabled {{ background: none; color: #808a96; }}
+    QMenu::separator {{ height: 1px; margin: 3px 8px; background: {theme.rule}; }}
+    QScrollBar {{ background: transparent; }}
+    QScrollBar:vertical {{ width: 12px; }}
+    QScrollBar:horizontal {{ height: 12px; }}
+    QScrollBar::handle {{ background: #808a96; border-radius: 3px; margin: 3px; }}
+    QScrollBar::handle:vertical {{ min-height: 28px; }}
+    QScrollBar::handle:horizontal {{ min-width: 28px; }}
+    QScrollBar::handle:hover {{ background: {theme.accent}; }}
+    QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+    QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
     QComboBox {{ min-height: 26px; }}
     QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked {{
         border: 1px solid #808a96; border-radius: 2px; background: {theme.paper};

@@ -1,5 +1,7 @@
 """The controls at the left: problem, optimizer, α, noise and start, and the rest under More."""
 
+from PySide6.QtCore import QTimer
+
 from gdsim.app.controls import data, more, run
 from gdsim.app.controls.base import Control, Group
 from gdsim.app.controls.batch import BatchControl
@@ -57,7 +59,7 @@ class SidePanel(Scrolling):
         stack(*(self.controls[name] for name in MORE), spacing=8, on=self.more)
         self.more.hide()
         self.more_button = ToolButton(
-            "forward", "More settings", "Steps, schedule, stop rules and more.", self.toggle_more, "More", 14
+            "forward", "More settings", "Steps, schedule, stop rules and more.", self._click_more, "More", 14
         )
         # Features add their buttons here, such as the one that opens data.
         self.problem_links = stack(label("Problem", "heading"), None, across=True, spacing=0)
@@ -69,6 +71,15 @@ class SidePanel(Scrolling):
         column.setContentsMargins(14, 10, 14, 10)
         # Long names in a control must squeeze it, and not push the panel's edge out of sight.
         body.setMinimumWidth(1)
+
+    def _click_more(self) -> None:
+        self.toggle_more()
+        if not self.more.isHidden():
+            QTimer.singleShot(0, self, self._scroll_to_more)  # once it has been laid out
+
+    def _scroll_to_more(self) -> None:
+        """Or, in a low window, the click would seem to do nothing."""
+        self.ensureVisible(0, self.more.y(), 0, self.height() // 3)
 
     def toggle_more(self) -> None:
         self.more.setVisible(self.more.isHidden())

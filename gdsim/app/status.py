@@ -89,6 +89,7 @@ class StatusLine(QWidget):
         self.remedy.setVisible(self._remedy is not None)
         if self._remedy:
             self.remedy.setText(self._remedy.label)
+            self.remedy.setAccessibleName(self._remedy.label)
         self.progress.setVisible(self.busy)
         self.cancel.setVisible(self.busy)
         if self._busy:

@@ -19,6 +19,7 @@ from gdsim.app.transport import Transport
 from gdsim.app.views.board import Board
 from gdsim.app.widgets.basic import stack
 from gdsim.app.widgets.numbers import Slider
+from gdsim.app.widgets.tabbing import tab
 from gdsim.errors import InputError
 from gdsim.scene.lessons import is_lesson
 
@@ -122,6 +123,9 @@ class Window(QMainWindow):
             # Or Qt gives the focus to the first button, which would then take Space.
             self.board.setFocus()
         return super().event(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return tab(self, forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Key.Key_Escape:

@@ -176,3 +176,18 @@ def test_a_long_run_shows_progress_and_can_be_cancelled(user):
     assert 0 < user.run.steps < 10_000_000
     assert user.scene.runs[0].steps == user.run.steps
     assert not status.progress.isVisible()
+
+
+def test_a_duplicate_starts_with_its_original_after_the_formula_is_edited(user):
+    user.press("Ctrl+D")
+    user.type(user.controls["formula"].entry.field, "(x - 30)^2 + y^2")
+    first, second = user.session.stage.runs
+    assert first.path[0].tolist() == second.path[0].tolist()
+
+
+def test_more_comes_into_sight_in_a_low_window(open_window):
+    user = open_window(size=(900, 480))
+    side = user.window.side
+    side.ensureWidgetVisible(side.more_button, 0, 0)
+    user.click(side.more_button)
+    user.until(lambda: not user.controls["steps"].visibleRegion().isEmpty(), 2)

@@ -9,6 +9,8 @@ from gdsim.app.edits import with_new_problem
 from gdsim.app.session import Session
 from gdsim.app.widgets.basic import ToolButton, label, stack
 from gdsim.app.widgets.thumbnails import thumbnail_grid
+from gdsim.data.dataset import Dataset
+from gdsim.data.samples import SAMPLES
 from gdsim.engine.studio import Studio
 from gdsim.figures.theme import Theme
 from gdsim.figures.thumbnail import thumbnail
@@ -89,6 +91,11 @@ class SurfaceGallery(QFrame):
         self._drawn += 1
 
 
+def _name_of(data: Dataset) -> str:
+    """A sample goes by the name that its menu gave it."""
+    return SAMPLES[data.name].title if data.sample and data.name in SAMPLES else data.name
+
+
 class PickerControl(Control):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -105,7 +112,13 @@ class PickerControl(Control):
     def refresh(self) -> None:
         spec = self.session.stage.scene.problem if self.session.stage else self.session.scene.problem
         surface = SURFACES.get(spec.name) if isinstance(spec, SurfaceSpec) else None
-        title = surface.title if surface else spec.data.name if isinstance(spec, DataSpec) else "Your formula"
+        title = (
+            surface.title
+            if surface
+            else _name_of(spec.data)
+            if isinstance(spec, DataSpec)
+            else "Your formula"
+        )
         self.button.setText(title.replace("&", "&&"))
         self.description.setText(surface.description if surface else "")
         self.description.setVisible(surface is not None and not self.session.document.veiled)

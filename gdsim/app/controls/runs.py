@@ -17,9 +17,9 @@ _KEY = QSize(24, 18)
 
 def duplicate_run(session: Session) -> None:
     if (run := session.run) is not None:
-        session.edit(
-            "Add run", lambda scene: edits.with_run_added(scene, edits.pinned(run).replace(ghost=False))
-        )
+        # An automatic start stays so, or the two would part when the formula is edited.
+        copy = edits.pinned(run).replace(start=run.spec.start, ghost=False)
+        session.edit("Add run", lambda scene: edits.with_run_added(scene, copy))
 
 
 def remove_run(session: Session) -> None:

@@ -50,8 +50,8 @@ class ColumnsDialog(QDialog):
         self.skip = Field(
             "Skip rows", "Lines to pass over first. Titles are usually found anyway.", parse_count
         )
-        self.skip.setMaximumWidth(90)
         self.combos = {name: Combo(title, tip) for name, (title, tip, _) in _CHOICES.items()}
+        self.skip.setFixedSize(90, self.combos["header"].sizeHint().height())
         self.options = {name: QWidget() for name in ("sheet", "skip_rows", "separator", "header", "decimal")}
         for name, holder in self.options.items():
             editor = self.combos.get(name, self.skip)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QObject
+from PySide6.QtCore import QByteArray, QObject, QSize
 from PySide6.QtGui import QGuiApplication
 
 from gdsim.app.actions import Command
@@ -11,6 +11,8 @@ from gdsim.app.desktop.home import settings
 from gdsim.app.window import Window
 from gdsim.figures.theme import THEMES, Theme
 
+_COMFORTABLE = QSize(1280, 800)  # on a smaller screen, the first window takes all the room
+_FRAME = QSize(16, 48)
 _THEME_TITLES = {"system": "As the system", "light": "Light", "dark": "Dark"}
 
 
@@ -30,7 +32,8 @@ class Preferences(QObject):
         stored = settings()
         geometry = stored.value("geometry")
         if not (isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)):
-            window.resize(window.screen().availableSize() * 0.88)
+            room = window.screen().availableSize()
+            window.resize((room * 0.88).expandedTo(_COMFORTABLE.boundedTo(room - _FRAME)))
         if stored.value("more", False, bool):
             window.side.toggle_more()
         for name, title in _THEME_TITLES.items():

@@ -10,6 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QFontDatabase, QImage, QKeyEvent, QPai
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
+    QDialogButtonBox,
     QFileDialog,
     QLineEdit,
     QPlainTextEdit,
@@ -25,6 +26,7 @@ from gdsim.app.export.choices import KINDS, Choices
 from gdsim.app.jobs import Job
 from gdsim.app.widgets.basic import describe, label, push_button, set_kind, stack
 from gdsim.app.widgets.scrolling import Scrolling
+from gdsim.app.widgets.tabbing import tab
 from gdsim.app.window import Window
 from gdsim.arrays import Progress
 from gdsim.engine.studio import Studio
@@ -83,7 +85,10 @@ class ExportDialog(QDialog):
         self.go = push_button("Export…", "Choose where to write the file.", self._choose_file)
         self.cancel = push_button("Cancel", "No file is changed.", self.reject)
         self.go.setDefault(True)
-        foot = stack(self.note, self.bar, self.cancel, self.go, across=True, spacing=10)
+        buttons = QDialogButtonBox()
+        buttons.addButton(self.go, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.addButton(self.cancel, QDialogButtonBox.ButtonRole.RejectRole)
+        foot = stack(self.note, self.bar, buttons, across=True, spacing=10)
         foot.setStretch(0, 1)
         stack(
             stack(side, self._pages, across=True, spacing=12), foot, spacing=12, on=self
@@ -203,6 +208,9 @@ class ExportDialog(QDialog):
             self.note.setText("Cancelled. No file was changed.")
         else:
             super().reject()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return tab(self, forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Enter in a field only enters its value.

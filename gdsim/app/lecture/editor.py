@@ -27,7 +27,7 @@ from gdsim.scene.run import MAX_STEPS
 from gdsim.text import quoted
 
 _WIDTH_IN_LETTERS = 20
-_MATHS = "Maths goes between dollars, as in $\\alpha = 0.1$."
+_MATHS = "Maths goes between dollars:\n$\\alpha = 0.1$"
 
 
 def parse_stops(text: str) -> tuple[int, ...]:

@@ -139,6 +139,8 @@ def check_pixels(user, fresh):
         QCoreApplication.sendEvent(view, QEvent(QEvent.Type.Leave))
         view.repaint()
         user.until(lambda view=view: view.refine() or view.finished)
+        if user.scene is not scene:  # a job has finished meanwhile, and made an edit
+            return
         shown = QImage(view.size(), QImage.Format.Format_RGB32)
         view.render(shown, QPoint(), QRegion(), QWidget.RenderFlag.DrawWindowBackground)
         styled = replace(frame, style=replace(frame.style, title_inset=view.title_inset))
