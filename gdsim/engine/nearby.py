@@ -40,6 +40,7 @@ class WithDecay(Objective):
         A slope that differs among them by as much as its own size cannot be told from none.
         """
         ways = unit_vectors(points.shape[-1], 6 if self.is_small else 1)
+        ways = ways * np.linspace(1, 0.5, len(ways))[:, None]  # with one weight, they differ only in length
         return self.gradients(points + grain * ways.reshape(len(ways), *[1] * (points.ndim - 1), -1))
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from gdsim.arrays import Array
 from gdsim.engine.nearby import WithDecay
 from gdsim.engine.run import Run
-from gdsim.engine.sampling import costs_of, length, lengths
+from gdsim.engine.sampling import costs_of, length, lengths, view_widths
 from gdsim.problems.base import Problem
 
 # On a plateau, the slope accounts for less than this share of the drop to lower ground in view.
@@ -18,6 +18,9 @@ def is_bottomless(problem: Problem, w: Array, direction: Array) -> bool:
         return False
     # What is left of the motion across a valley would climb its side in the end.
     direction = np.where(abs(direction) < 0.05 * abs(direction).max(), 0, direction)
+    # However slowly the run moves, the ray must reach far past the view and past where the run is.
+    least = 1e-9 * max(length(w), length(view_widths(problem)))
+    direction = direction / length(direction) * max(length(direction), least)
     costs = costs_of(problem, w + np.append(0, 16.0 ** np.arange(12))[:, None] * direction)
     finite = np.isfinite(costs)
     falls = -np.diff(costs[finite])

@@ -101,19 +101,25 @@ class _Valley:
         )
         on_floor = np.logical_and.accumulate(kept)
         signs = np.where(on_floor & (abs(slopes) > noise), np.sign(slopes), 0)
+        if len(signs) > 1:  # rounding can slip past the jiggle once, but a true slope goes on
+            signs[:-1] *= (signs[:-1] == signs[1:]) | ~on_floor[1:]
         first, rays = (signs != 0).argmax(axis=0), np.arange(ways.shape[1])
         return signs[first, rays], ways[first, rays]
 
     def is_shelf(self, trends: Array) -> bool:
         """Whether the ground is level over a whole area, or only as its slope has underflowed."""
-        point = self._w + self._distances[0] * unit_vectors(len(self._w), 8)
-        if not self._curved.any() and not self._surface.gradients(point).any(axis=1).all():
-            return True
-        if trends.any():
+        surface, ways = self._surface, unit_vectors(len(self._w), 8)
+        point = self._w + self._distances[0] * ways
+        if not self._curved.any() and not surface.gradients(point).any(axis=1).all():
+            # So near, rounding alone can cancel a slope.
+            further = self._w + 1e-2 * length(view_widths(surface.problem)) * ways
+            if surface.problem.rows or not surface.gradients(further).any(axis=1).all():
+                return True
+        elif trends.any():
             return False
         try:
             with np.errstate(under="raise", over="raise"):
-                self._surface.problem.gradient(point.T.copy())
+                surface.problem.gradient(point.T.copy())
         except FloatingPointError:
             return True
         return False

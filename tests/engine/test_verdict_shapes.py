@@ -68,10 +68,24 @@ class Placed:
 
 @pytest.mark.parametrize(
     ("text", "kind"),
-    [("x^4", "minimum"), ("-x^4", "maximum"), ("x^3", "flat"), ("0*x + 2", "flat"), ("relu(x)^2", "flat")],
+    [
+        ("x^4", "minimum"),
+        ("-x^4", "maximum"),
+        ("x^3", "flat"),
+        ("0*x + 2", "flat"),
+        ("relu(x)^2", "flat"),
+        ("relu(abs(x) - 1)", "flat"),
+    ],
 )
 def test_one_weight_with_no_curvature(text, kind):
     assert run_of(text, (0,), 0.1, 10).verdict.kind == kind
+
+
+@pytest.mark.parametrize(("power", "kind"), [(3, "flat"), (4, "minimum"), (6, "minimum")])
+def test_rounding_in_a_multiplied_out_power_is_not_taken_for_a_slope(power, kind):
+    for root in (1, 2, 3, 7, 10):
+        terms = [f"({math.comb(power, k) * (-root) ** (power - k)})*x^{k}" for k in range(power + 1)]
+        assert run_of(" + ".join(terms), (root,), 0, 1).verdict.kind == kind, root
 
 
 @pytest.mark.parametrize(("shape", "kind"), AT_THE_ORIGIN.items())
@@ -120,6 +134,10 @@ def test_a_small_surface_in_a_large_view_is_no_plateau():
     text = "(1e5x)^2 - (1e5y)^2"
     assert np.ptp(formula(text).demo.view[0]) > 1
     assert "without end" in run_of(text, (1e-5, 1e-5), 1e-12, 30).verdict.sentence
+
+
+def test_a_crawl_down_a_bowl_does_not_fall_without_end():
+    assert "without end" not in run_of("x^2", (5,), 3e-16, 20).verdict.sentence
 
 
 def test_the_steps_to_arrive_count_the_last_swing_of_a_long_run():
