@@ -28,8 +28,10 @@ def with_new_problem(scene: Scene, problem: ProblemSpec) -> Scene:
     explore = (
         scene.explore.replace(low=None, high=None) if isinstance(scene.explore, Sweep) else scene.explore
     )
-    return scene.replace(problem=problem, runs=runs, explore=explore).with_view(
-        range=None, plane=None, selected=0, against="steps"
+    return (
+        scene.with_problem(problem)
+        .replace(runs=runs, explore=explore)
+        .with_view(range=None, plane=None, selected=0, against="steps")
     )
 
 

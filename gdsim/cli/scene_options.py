@@ -45,7 +45,7 @@ def scene_from(options: dict[str, Any]) -> tuple[Scene, Problem]:
     else:
         loaded = Scene(seed=0)
     scene = loaded.replace(seed=options.get("seed", loaded.seed))
-    scene = scene.replace(problem=changed_problem(scene.problem, options, scene.seed))
+    scene = scene.with_problem(changed_problem(scene.problem, options, scene.seed))
     problem = build_problem(scene.problem, scene.seed)
     if options.keys() & {"surface", "formula", "data", "model", "bias", "hidden", "scale"}:
         scene = _without_stale_weights(scene, problem)

@@ -21,6 +21,7 @@ class Surface:
     steps: int
     constants: tuple[Constant, ...] = ()
     holds_optimum: bool = True  # the lowest minimum in the view is global
+    elevation: float | None = None  # of the 3D camera, where the usual one would hide the demo behind a hill
 
 
 CATALOGUE = (
@@ -99,6 +100,7 @@ CATALOGUE = (
         start=(-2.2, 2.2),
         alpha=0.5,
         steps=70,
+        elevation=64,
     ),
     Surface(
         "cliff",
@@ -219,6 +221,7 @@ CATALOGUE = (
         start=(-1.47, 1.47),
         alpha=0.001,
         steps=40,
+        elevation=74,
     ),
     Surface(
         "ackley",
@@ -250,6 +253,7 @@ CATALOGUE = (
         start=(-0.7, -1.4),
         alpha=1e-05,
         steps=2000,
+        elevation=66,
     ),
     Surface(
         "parabola",

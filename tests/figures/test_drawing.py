@@ -111,6 +111,22 @@ def test_a_path_behind_a_hill_is_hidden():
     assert seen(1.8) == 0
 
 
+@pytest.mark.parametrize("name", [name for name, surface in SURFACES.items() if len(surface.view) == 2])
+def test_no_hill_hides_a_demo(name):
+    figure = figure_of(Scene().with_problem(SurfaceSpec(name=name)), "surface")
+    route = figure.route(figure.frame.track)[0]
+    seen = figure.unobscured(route[np.isfinite(route).all(axis=1)])
+    assert seen[-1]
+    assert seen.mean() > 0.95
+
+
+def test_only_a_camera_that_nobody_moved_follows_the_surface():
+    plateau, bowl = Scene().with_problem(SurfaceSpec(name="plateau")), SurfaceSpec(name="bowl")
+    assert plateau.view.camera != plateau.with_problem(bowl).view.camera == Scene().view.camera
+    turned = plateau.with_view(camera=plateau.view.camera.turned(10))
+    assert turned.with_problem(bowl).view.camera == turned.view.camera
+
+
 def test_long_steps_follow_the_surface():
     figure = figure_of(Scene(runs=(descent(0.95, steps=3),)), "surface")
     unit, _, iterates = figure.route(figure.stage.tracks[0])

@@ -10,7 +10,7 @@ from gdsim.app.session import Session
 from gdsim.app.views.terrain_view import TerrainView
 from gdsim.app.widgets.form import choices_of
 from gdsim.scene.schema import Scene
-from gdsim.scene.view import Camera, Layers, View
+from gdsim.scene.view import Layers, View
 
 if TYPE_CHECKING:
     from gdsim.app.window import Window
@@ -134,7 +134,9 @@ def install(window: "Window") -> None:
         Command(
             "reset-view",
             "Reset views",
-            lambda: session.edit_view("Reset views", range=None, camera=Camera(), focus=None),
+            lambda: session.edit_view(
+                "Reset views", range=None, camera=session.scene.home_camera, focus=None
+            ),
             "View",
             3,
             ["Ctrl+0"],

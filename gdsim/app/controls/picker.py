@@ -81,7 +81,7 @@ class SurfaceGallery(QFrame):
         if self._drawn == len(self._surfaces) or not self.isVisible():
             self._timer.stop()
             return
-        scene = Scene(problem=SurfaceSpec(name=self._surfaces[self._drawn].name))
+        scene = Scene().with_problem(SurfaceSpec(name=self._surfaces[self._drawn].name))
         pixmap = QPixmap.fromImage(
             thumbnail(Studio(61).stage(scene), self.theme, _THUMBNAIL * self.devicePixelRatioF())
         )

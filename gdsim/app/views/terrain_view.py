@@ -144,7 +144,7 @@ class SurfaceView(TerrainView):
     """A drag orbits, unless it begins on the start's ring."""
 
     def reset(self) -> None:
-        self.session.edit_view("Reset view", camera=Camera())
+        self.session.edit_view("Reset view", camera=self.session.scene.home_camera)
 
     def _left_drag(self, point: QPointF) -> Drag:
         return (
