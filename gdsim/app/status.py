@@ -2,10 +2,11 @@
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gdsim.app.session import Session
 from gdsim.app.widgets.basic import label, push_button, set_kind, stack
+from gdsim.app.widgets.progress import ProgressBar
 from gdsim.engine.stage import Track
 from gdsim.engine.studio import Busy
 from gdsim.engine.verdict import Remedy
@@ -28,9 +29,8 @@ class StatusLine(QWidget):
         self.message.setAccessibleName("Status")
         self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.remedy = push_button("", "Apply this remedy.", self.apply_remedy)
-        self.progress = QProgressBar(textVisible=False, maximum=1000)
+        self.progress = ProgressBar()
         self.progress.setMaximumWidth(180)
-        self.progress.setAccessibleName("Progress")
         self.cancel = push_button("Cancel", "Stop computing, and keep what there is (Esc).", session.cancel)
         row = stack(self.message, self.remedy, self.progress, self.cancel, across=True, spacing=10, on=self)
         row.setStretchFactor(self.message, 1)
@@ -93,7 +93,7 @@ class StatusLine(QWidget):
         self.progress.setVisible(self.busy)
         self.cancel.setVisible(self.busy)
         if self._busy:
-            self.progress.setValue(round(1000 * self._busy.fraction))
+            self.progress.show_fraction(self._busy.fraction)
 
     def _about_the_run(self) -> tuple[str, str]:
         frame, step = self._session.frame, self._session.playback.step

@@ -37,6 +37,7 @@ def test_a_constant_is_dragged_on_while_a_typed_formula_arrives(open_window):
     user.controls["formula"].entry.field.selectAll()
     user.controls["formula"].entry.field.insert("m*x^2 + k*y^2; k = 1; m = 2")
     user.wait()
+    assert slider.isVisible() and slider.isSliderDown()
     QTest.mouseMove(slider, along(slider, 1))
     QTest.mouseRelease(slider, LEFT, PLAIN, along(slider, 1))
     assert list(user.controls["constants"].sliders) == ["k", "m"]

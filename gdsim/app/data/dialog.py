@@ -111,7 +111,7 @@ class ColumnsDialog(QDialog):
         present = self._present
         self.job.start(lambda progress: work(progress).compared_with(present))
         self.fit.setEnabled(False)
-        self.progress.setValue(0)
+        self.progress.show_fraction(0)
         self.progress.show()
 
     def _complain(self, error: InputError) -> None:

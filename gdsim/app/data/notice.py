@@ -2,20 +2,20 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from gdsim.app.jobs import Job
 from gdsim.app.widgets.basic import label, push_button, stack
+from gdsim.app.widgets.progress import ProgressBar
 
 _AFTER_MS = 250
 _NAME_WIDTH = 320
 
 
-def progress_bar(job: Job) -> QProgressBar:
-    bar = QProgressBar(textVisible=False, maximum=1000)
-    bar.setAccessibleName("Progress")
+def progress_bar(job: Job) -> ProgressBar:
+    bar = ProgressBar()
     bar.setFixedWidth(160)
-    job.progressed.connect(lambda fraction: bar.setValue(round(1000 * fraction)))
+    job.progressed.connect(bar.show_fraction)
     return bar
 
 

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gdsim.app.jobs import Job
 from gdsim.app.session import Session
-from gdsim.app.widgets.basic import describe, label, push_button, stack
+from gdsim.app.widgets.basic import label, push_button, stack
+from gdsim.app.widgets.progress import ProgressBar
 from gdsim.engine.explore.tune import tuned
 from gdsim.scene.run import RunSpec
 from gdsim.scene.schema import Scene
@@ -21,8 +22,7 @@ class Tuner(QWidget):
         self._session = session
         self._asked: object = None
         self.job = Job(self)
-        self._progress = QProgressBar(textVisible=False, maximum=1000)
-        describe(self._progress, "Progress of tuning")
+        self._progress = ProgressBar("Progress of tuning")
         self.cancel = push_button("Cancel", "Stop tuning, and leave each α as it is.", self._abandon)
         stack(
             label("Tuning α…"), self._progress, self.cancel, across=True, spacing=10, on=self
@@ -52,7 +52,7 @@ class Tuner(QWidget):
         self.job.cancel()
 
     def _show_progress(self, fraction: float) -> None:
-        self._progress.setValue(round(1000 * fraction))
+        self._progress.show_fraction(fraction)
         self.show()
 
     def _apply(self, specs: tuple[RunSpec, ...]) -> None:

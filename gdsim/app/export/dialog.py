@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QPlainTextEdit,
-    QProgressBar,
     QStackedWidget,
     QWidget,
 )
@@ -25,6 +24,7 @@ from gdsim.app.export import Work
 from gdsim.app.export.choices import KINDS, Choices
 from gdsim.app.jobs import Job
 from gdsim.app.widgets.basic import describe, label, push_button, set_kind, stack
+from gdsim.app.widgets.progress import ProgressBar
 from gdsim.app.widgets.scrolling import Scrolling
 from gdsim.app.widgets.tabbing import tab
 from gdsim.app.window import Window
@@ -80,8 +80,7 @@ class ExportDialog(QDialog):
             self._pages.addWidget(page)
         self.choices.setContentsMargins(0, 0, 10, 0)
         side = Scrolling(self.choices, self.fontMetrics().horizontalAdvance("n") * 38)
-        self.note, self.bar = label(kind="muted", wrap=True), QProgressBar(maximum=1000, textVisible=False)
-        describe(self.bar, "Progress of the export")
+        self.note, self.bar = label(kind="muted", wrap=True), ProgressBar("Progress of the export")
         self.go = push_button("Export…", "Choose where to write the file.", self._choose_file)
         self.cancel = push_button("Cancel", "No file is changed.", self.reject)
         self.go.setDefault(True)
@@ -98,7 +97,7 @@ class ExportDialog(QDialog):
         self.previewing, self.writing = Job(self), Job(self)
         self.choices.changed.connect(self._preview)
         self.previewing.finished.connect(self._show_preview)
-        self.writing.progressed.connect(lambda done: self.bar.setValue(round(1000 * done)))
+        self.writing.progressed.connect(self.bar.show_fraction)
         self.writing.ended.connect(lambda: self._set_writing(False))
         self.writing.finished.connect(self._written)
         for refused in (self.choices.refused, self.previewing.failed, self.writing.failed):
@@ -191,7 +190,7 @@ class ExportDialog(QDialog):
 
     def _set_writing(self, writing: bool) -> None:
         self.note.clear()
-        self.bar.setValue(0)
+        self.bar.show_fraction(0)
         self.bar.setVisible(writing)
         self.choices.setEnabled(not writing)
         self.go.setEnabled(not writing)

@@ -33,6 +33,7 @@ def install(window: Window) -> None:
 
     def lessons() -> None:
         desk.gallery.open()
+        _ = desk.bar  # made now, so that the lesson need not wait for it
 
     def presenting() -> bool:
         return window.presenting
