@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
+
 from gdsim.arrays import Progress, no_progress
 from gdsim.data.contents import Column, ReadOptions, Table
 from gdsim.data.limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, MAX_WORKBOOK_BYTES, check_size
@@ -86,7 +88,7 @@ def _read_text_file(path: Path, stream: BinaryIO, options: ReadOptions, progress
 
     size = path.stat().st_size
     head = stream.read(_HEAD_BYTES)
-    lines = head.count(b"\n")
+    lines = _line_ends(head)
     likely_rows = int(1.05 * lines * size / max(len(head), 1))
     near_limits = 2 * likely_rows > MAX_ROWS or size > 2 * MAX_CELLS
     least_rows = _rows_counted(stream, lines, progress) - options.skip_rows if near_limits else 0
@@ -107,9 +109,14 @@ def _read_text_file(path: Path, stream: BinaryIO, options: ReadOptions, progress
         )
 
 
+def _line_ends(data: bytes) -> int:
+    """Several times faster than `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+
+
 def _rows_counted(stream: BinaryIO, lines: int, progress: Progress) -> int:
     """Counting the rest is far quicker than finding out by reading that the lines are too many."""
     while lines < 2 * MAX_ROWS and (piece := stream.read(_HEAD_BYTES)):
-        lines += piece.count(b"\n")
+        lines += _line_ends(piece)
         progress(0)
     return lines - 1_000  # some may be titles and comments

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from gdsim.data.columns import choose
-from gdsim.data.table import read_table
+from gdsim.data.table import read_table, table_from_text
 from gdsim.scene.file import read, save
 from gdsim.scene.problem import DataSpec
 from gdsim.scene.schema import Scene
@@ -35,6 +35,7 @@ def files(seed):
     yield "as NumPy writes them", np.char.mod("%.18e", numbers), " ", {"sep": " "}
     yield "8 decimals", np.char.mod("%.8f", numbers), ",", {}
     yield "a space after each comma", short, ", ", {}
+    yield "saved on Windows", np.column_stack([short[:, :9], np.char.add(short[:, 9], "\r")]), ",", {}
     yield "whole numbers", np.char.mod("%d", numbers), ",", {}
     yield "0.1% missing", np.where(rng.random(short.shape) < 0.001, "NA", short), ",", {}
     yield "5% empty", np.where(rng.random(short.shape) < 0.05, "", short), ",", {}
@@ -46,15 +47,10 @@ def files(seed):
 
 def write(path, cells, separator, rows=ROWS):
     body = "".join(separator.join(row) + "\n" for row in cells.tolist())
-    with path.open("w") as stream:
+    with path.open("w", newline="") as stream:
         stream.write(separator.join("abcdefghij") + "\n")
         for _ in range(rows // DISTINCT_ROWS):
             stream.write(body)
-
-
-def best_in_turns(*actions):
-    """In turns, so that a busy moment of the machine slows both sides."""
-    return np.min([[best(action, 1) for action in actions] for _ in range(3)], axis=0)
 
 
 def longest_pause(action):
@@ -87,23 +83,30 @@ def peak_megabytes(path):
     return peak / 1e6
 
 
-def load_afresh(path):
-    """Milliseconds and peak megabytes. Memory that a process has not used before is slower."""
-    began = time.perf_counter()
-    choose(read_table(path))
-    return 1000 * (time.perf_counter() - began), peak_megabytes(path)
+def in_new_process(action, *arguments):
+    """As a user meets it: memory that a process has not used before is slower."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(action, *arguments).result()
+
+
+def first_time(action):
+    """Without the imports."""
+    choose(table_from_text("x,y\n1,2\n3,5\n"))
+    return best(action, 1)
+
+
+def first_times(*actions):
+    """In turns, so that a busy moment of the machine slows both sides."""
+    return np.min([[in_new_process(first_time, action) for action in actions] for _ in range(3)], axis=0)
 
 
 def growth(path, cells):
     figures = []
     for count in (ROWS, 10 * ROWS):
         write(path, cells, ",", count)
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            figures.append(process.submit(load_afresh, path).result())
+        figures.append((in_new_process(first_time, partial(read_table, path)), peak_megabytes(path)))
     for what, unit, small, large in zip(("time", "peak memory"), ("ms", "MB"), *figures, strict=True):
-        yield Row(
-            f"10,000,000 x 10 in a new process: {what}", large, "10 × that for 10⁶", 10 * small, unit=unit
-        )
+        yield Row(f"load 10,000,000 x 10: {what}", large, "10 × that for 10⁶", 10 * small, unit=unit)
 
 
 def rows(seed):
@@ -111,7 +114,7 @@ def rows(seed):
         path = Path(folder) / "large.csv"
         for what, cells, separator, hints in files(seed):
             write(path, cells, separator)
-            ours, theirs = best_in_turns(partial(read_table, path), partial(pd.read_csv, path, **hints))
+            ours, theirs = first_times(partial(read_table, path), partial(pd.read_csv, path, **hints))
             yield Row(f"load 1,000,000 x 10, {what}", ours, "pandas.read_csv", theirs, "within 2x")
             if what == "4 decimals":
                 yield from growth(path, cells)

@@ -7,11 +7,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 
+import numpy as np
+
 from gdsim.data.contents import DecimalMark
 from gdsim.data.reading.builder import TableBuilder
 from gdsim.data.reading.bulk import BulkCells, split_in_bulk
 
 _PIECES_AHEAD = 4
+_LARGE_BLOCK = 31 << 20
 # The reading thread splits too, and more threads than cores only wait for each other.
 _THREADS = 2 if (os.cpu_count() or 1) > 2 else 1
 
@@ -39,6 +42,10 @@ class Splitter:
     def next_piece(self) -> tuple[str, bool]:
         if self._ahead:
             self._ahead.popleft()
+        else:
+            # Once glibc has seen so large a block freed, it keeps each piece's memory for the next
+            # instead of asking the system again. That halves the time of a process's first large table.
+            np.empty(_LARGE_BLOCK, np.uint8)
         for text, is_last in islice(self._pieces, _PIECES_AHEAD - len(self._ahead)):
             request = self._request(text)
             self._ahead.append(_Piece(is_last, request, self._threads.submit(split_in_bulk, *request)))

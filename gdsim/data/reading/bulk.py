@@ -122,17 +122,22 @@ def _edges(data: Bytes, separator: str, width: int) -> tuple[Indices, Indices] |
     newlines = data == _NEWLINE
     rows = np.count_nonzero(newlines)
     if separator == BLANKS:
-        changes = np.flatnonzero(np.diff(newlines | (data == _SPACE) | (data == _TAB), prepend=True))
+        parting = newlines | (data == _SPACE) | (data == _TAB)
+    else:
+        parting = newlines | (data == ord(separator))
+    padded = separator == BLANKS and (parting[:1].any() or (parting[1:] & parting[:-1]).any())
+    if padded:
+        changes = np.flatnonzero(np.diff(parting, prepend=True))
         starts, ends = changes[::2].copy(), changes[1::2].copy()
     else:
-        ends = np.flatnonzero(newlines | (data == ord(separator)))
+        ends = np.flatnonzero(parting)
         starts = np.empty_like(ends)
         starts[:1] = 0
         np.add(ends[:-1], 1, out=starts[1:])
     if not rows or len(ends) != rows * width:
         return None
     starts, ends = starts.reshape(rows, width), ends.reshape(rows, width)
-    if separator == BLANKS:
+    if padded:
         line_ends = np.flatnonzero(newlines)
         on_own_lines = (ends[:, -1] <= line_ends).all() and (starts[1:, 0] > line_ends[:-1]).all()
     else:

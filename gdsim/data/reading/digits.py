@@ -3,9 +3,24 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gdsim.arrays import Mask
+from gdsim.arrays import Indices, Mask
 
 Bytes = NDArray[np.uint8]
+_MARGIN = 40  # more than a window is wide
+
+
+class Text:
+    """Bytes with zeros on both sides, so that a window can be laid over any of them."""
+
+    def __init__(self, data: bytes) -> None:
+        margin = np.zeros(_MARGIN, np.uint8)
+        self._padded = np.concatenate([margin, np.frombuffer(data, np.uint8), margin])
+        self.characters: Bytes = self._padded[_MARGIN:]
+
+    def windows(self, places: Indices, width: int, back: int = 0) -> Bytes:
+        """The `width` bytes from each place on, or from `back` bytes before it, all in one row."""
+        count = len(self.characters) - width
+        return np.ndarray(count, f"V{width}", self._padded, _MARGIN - back, (1,))[places].view(np.uint8)
 
 
 def is_digit(characters: Bytes) -> Mask:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdsim.arrays import Array, Indices, Mask
-from gdsim.data.reading.digits import Bytes, eights, is_digit
+from gdsim.data.reading.digits import Bytes, Text, eights, is_digit
 
 WIDTHS = (16, 32)
 _DIGITS = 24  # at most so many are added up
@@ -34,18 +34,18 @@ _POWERS = np.array([_split_power(exponent) for exponent in range(-_REACH, _REACH
 _HEADS, _EXCESSES = np.outer(_POWERS[:, 0], [1, -1]).ravel(), _POWERS[:, 1].repeat(2)
 
 
-def long_numbers(data: bytes, starts: Indices, ends: Indices, mark: int, width: int) -> Array:
+def long_numbers(text: Text, starts: Indices, ends: Indices, mark: int, width: int) -> Array:
     """The value of each cell, or NaN unless it is a plain number whose digits end within `width` bytes."""
-    text = np.frombuffer(data + bytes(width + 2), np.uint8)
-    signs = text.take(starts)
+    characters = text.characters
+    signs = characters.take(starts)
     negative = signs == _MINUS
     firsts = starts + (negative | (signs == _PLUS))
     room = (ends - firsts).astype(np.int32)
-    digits = np.ndarray(len(data) + 2, f"V{width}", text, strides=(1,))[firsts].view(np.uint8)
+    digits = text.windows(firsts, width)
     digits -= _ZERO
     others = np.packbits(digits > 9, bitorder="little").view(f"<u{width // 8}")  # a bit a character
     before_mark = _lowest_bit(others)
-    has_mark = (text.take(firsts + before_mark) == mark) & (before_mark < room)
+    has_mark = (characters.take(firsts + before_mark) == mark) & (before_mark < room)
     length = _lowest_bit(others & (others - has_mark))
     plain = (length > (before_mark + 1) * has_mark) & (length < width)
     powers = before_mark + np.int16(_REACH - 8)
@@ -53,7 +53,7 @@ def long_numbers(data: bytes, starts: Indices, ends: Indices, mark: int, width: 
     certain = count <= _DIGITS
     if len(cells := np.flatnonzero(length != room)):
         some = cells if len(cells) < len(room) else slice(None)
-        exponents, found = _exponents(text, firsts[some] + length[some], ends[some])
+        exponents, found = _exponents(characters, firsts[some] + length[some], ends[some])
         powers[some] += exponents
         plain[some] &= found
         certain &= powers.view(np.uint16) <= 2 * _REACH
@@ -61,7 +61,7 @@ def long_numbers(data: bytes, starts: Indices, ends: Indices, mark: int, width: 
     values, other_bound = _bounds(groups, (2 * powers + negative).astype(np.intp))
     certain &= values == other_bound
     for cell in np.flatnonzero(plain & ~certain).tolist():
-        values[cell] = float(data[starts[cell] : ends[cell]].replace(b",", b"."))
+        values[cell] = float(characters[starts[cell] : ends[cell]].tobytes().replace(b",", b"."))
     if not plain.all():
         values[~plain] = np.nan
     return values

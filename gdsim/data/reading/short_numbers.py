@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gdsim.arrays import Array, Indices
-from gdsim.data.reading.digits import eights
+from gdsim.data.reading.digits import Text, eights
 
 WORD = 8
 _ZEROS = np.uint64(int.from_bytes(b"0" * WORD))
@@ -17,13 +17,13 @@ _LAST_BYTE = np.uint64(256 ** (WORD - 1))
 _DIVISORS = np.array([(-1) ** bits * 10 ** max(7 - bits // 8, 0) for bits in range(66)], np.float64)
 
 
-def short_numbers(data: bytes, starts: Indices, ends: Indices, mark: int) -> Array:
+def short_numbers(text: Text, starts: Indices, ends: Indices, mark: int) -> Array:
     """The value of each cell, or NaN where it is not a short plain number."""
-    negative = np.frombuffer(data, np.uint8).take(starts) == ord("-")
+    negative = text.characters.take(starts) == ord("-")
     lengths = ends - starts
     lengths -= negative
     # Each cell's last eight bytes. The first of them is the word's lowest.
-    words: NDArray[np.uint64] = np.ndarray(len(data), "<u8", bytes(WORD) + data, strides=(1,))[ends]
+    words: NDArray[np.uint64] = text.windows(ends, WORD, back=WORD).view("<u8")
     words ^= _ZEROS
     words &= _LAST_BYTES.take(lengths, mode="clip")
     digits, code = words.view(np.uint8), mark ^ ord("0")
