@@ -120,12 +120,12 @@ class ContourFigure(TerrainFigure):
 
     def _paint_bands(self, ink: Ink) -> None:
         # Hard edges: smoothed ones leave seams, and the contour lines cover them anyway.
-        ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for band, colour in zip(self.landscape.bands, self._band_colours, strict=True):
-            path = path_of(self.from_unit(band.points), band.offsets)
-            path.setFillRule(Qt.FillRule.OddEvenFill)
-            ink.painter.fillPath(path, QBrush(colour))
-        ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with ink.in_tenths(self.style.vector) as tenths:
+            ink.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            for band, colour in zip(self.landscape.bands, self._band_colours, strict=True):
+                path = path_of(tenths(self.from_unit(band.points)), band.offsets)
+                path.setFillRule(Qt.FillRule.OddEvenFill)
+                ink.painter.fillPath(path, QBrush(colour))
 
     def _paint_field(self, ink: Ink) -> None:
         where, downhill = self.landscape.field

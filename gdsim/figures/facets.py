@@ -15,7 +15,7 @@ _UNDERSIDE = np.array([0.9, 0.92, 0.96])
 _VECTOR_CELLS = 140  # as many as keep a file under 3 MB; neighbours then differ too little to see
 _SIGHT_PIXELS = 1600
 _SHADE_STEP = 2
-_STEPS_A_UNIT = 10  # whole numbers take the least room in a file
+_SEAM_TENTHS = 9
 _MOST_FINE_PIXELS = 4e6
 
 
@@ -101,14 +101,12 @@ def _paint_paths(ink: Ink, mesh: Mesh, projection: Projection) -> None:
     shades = levels.clip(0, 255) @ (1 << 16, 1 << 8, 1)
     clear = np.flatnonzero((seen > 0) & (seen == filled))
     order = np.append(np.flatnonzero((seen > 0) & (seen < filled)), clear[shades[clear].argsort(stable=True)])
-    corners = np.rint(places * _STEPS_A_UNIT)[cells]
-    pen = QPen(QColor(), 0.9 * _STEPS_A_UNIT, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
-    ink.painter.save()
-    ink.painter.scale(1 / _STEPS_A_UNIT, 1 / _STEPS_A_UNIT)
-    for group in np.split(order, np.flatnonzero(np.diff(shades[order])) + 1) if len(order) else ():
-        pen.setColor(colour := QColor(int(shades[group[0]])))
-        # Readers smooth each edge on its own, and the paper would show through without this outline.
-        ink.painter.setPen(pen)
-        ink.painter.setBrush(colour)
-        ink.painter.drawPath(path_of(corners[group].reshape(-1, 2), np.arange(0, 4 * len(group) + 1, 4)))
-    ink.painter.restore()
+    # Readers smooth each edge on its own, and the paper would show through without this outline.
+    pen = QPen(QColor(), _SEAM_TENTHS, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+    with ink.in_tenths() as tenths:
+        corners = tenths(places)[cells]
+        for group in np.split(order, np.flatnonzero(np.diff(shades[order])) + 1) if len(order) else ():
+            pen.setColor(colour := QColor(int(shades[group[0]])))
+            ink.painter.setPen(pen)
+            ink.painter.setBrush(colour)
+            ink.painter.drawPath(path_of(corners[group].reshape(-1, 2), np.arange(0, 4 * len(group) + 1, 4)))

@@ -1,6 +1,6 @@
 """The few things that figures draw with. Sizes are in figure units: pixels at scale 1."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
@@ -75,6 +75,17 @@ class Ink:
         try:
             self.painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
             yield
+        finally:
+            self.painter.restore()
+
+    @contextmanager
+    def in_tenths(self, wanted: bool = True) -> Iterator[Callable[[Array], Array]]:
+        """Gives what turns places into whole tenths, which take the least room in a vector file."""
+        self.painter.save()
+        try:
+            if wanted:
+                self.painter.scale(0.1, 0.1)
+            yield (lambda values: np.rint(10 * values)) if wanted else np.asarray
         finally:
             self.painter.restore()
 

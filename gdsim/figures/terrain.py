@@ -115,10 +115,11 @@ class TerrainFigure(Figure):
         # In a PDF a translucent line takes ten times the room, so each gets the colour that it would show.
         levels = np.rint(interpolate(self.landscape.tones, *segments.mean(axis=1).T[:2]) * BANDS)
         levels = np.nan_to_num(levels, nan=BANDS // 2)
-        for level in np.unique(levels):
-            ground = light * self.theme.ground_rgb(level / BANDS)
-            colour = QColor.fromRgbF(*ground + opacity * (rgb(self.theme.ink) - ground))
-            ink.segments(placed[levels == level], colour, _LEVEL_WIDTH)
+        with ink.in_tenths() as tenths:
+            for level in np.unique(levels):
+                ground = light * self.theme.ground_rgb(level / BANDS)
+                colour = QColor.fromRgbF(*ground + opacity * (rgb(self.theme.ink) - ground))
+                ink.segments(tenths(placed[levels == level]), colour, 10 * _LEVEL_WIDTH)
 
     def paint_minima(self, ink: Ink) -> None:
         if self.basins and self.view.layers.minima and not self.view.layers.fog:
