@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from gdsim.app.painting import leading_to_painting
 from gdsim.figures.theme import DARK, LIGHT, Theme, font_family
 
 Role = QPalette.ColorRole
@@ -24,9 +25,10 @@ def dress(theme: Theme) -> None:
         font.setPixelSize(15 if app.primaryScreen().size().height() >= 1000 else 13)
         app.setFont(font)
     app.setProperty("theme", theme.name)
-    app.setStyleSheet("")  # replacing one sheet by another takes Qt three times as long
-    app.setPalette(_palette(theme))
-    app.setStyleSheet(_style_sheet(theme))
+    with leading_to_painting():
+        app.setStyleSheet("")  # replacing one sheet by another takes Qt three times as long
+        app.setPalette(_palette(theme))
+        app.setStyleSheet(_style_sheet(theme))
 
 
 def _palette(theme: Theme) -> QPalette:

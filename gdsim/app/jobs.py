@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from gdsim.app.painting import give_way
 from gdsim.arrays import Progress
 from gdsim.errors import InputError
 
@@ -34,6 +35,7 @@ class _Task:
             self.outcome.set_exception(error)
 
     def _report(self, fraction: float) -> None:
+        give_way()
         if self.cancelled.is_set():
             raise _CancelledError
         self.fraction = fraction

@@ -12,6 +12,7 @@ from gdsim.app.actions import Actions
 from gdsim.app.appearance import dress
 from gdsim.app.curtain import Curtain
 from gdsim.app.interruptions import Interruptions
+from gdsim.app.painting import painting
 from gdsim.app.session import Session
 from gdsim.app.side_panel import SidePanel
 from gdsim.app.status import StatusLine
@@ -114,6 +115,9 @@ class Window(QMainWindow):
         menu.deleteLater()
 
     def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.UpdateRequest:
+            with painting():
+                return super().event(event)
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             focus = self.focusWidget()
             if any(isinstance(focus, kind) and event.key() in keys for kind, keys in _OWN_KEYS.items()):

@@ -3,11 +3,10 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from gdsim.app.painting import give_way
 from gdsim.engine.stage import Stage
 from gdsim.engine.studio import Busy, Studio
 from gdsim.errors import InputError
@@ -33,8 +32,6 @@ class Worker(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._changed = threading.Condition()
-        self._unpainted = threading.Event()
-        self._unpainted.set()
         self._wanted: Scene | None = None
         self._working = False
         self._cancelled = False
@@ -74,15 +71,6 @@ class Worker(QObject):
         with self._changed:
             self._changed.wait_for(lambda: self._mail or self.idle or self._closed, seconds)
         self.deliver()
-
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Keeps the engine from taking turns at the interpreter while a frame is painted."""
-        self._unpainted.clear()
-        try:
-            yield
-        finally:
-            self._unpainted.set()
 
     def deliver(self) -> None:
         with self._changed:
@@ -138,7 +126,7 @@ class Worker(QObject):
             elif now > next_report:
                 self._post(update)
                 next_report = now + _BUSY_EVERY_SECONDS
-            self._unpainted.wait(0.1)
+            give_way()
             displaced = self._wanted is not None and (shown or now > began + _GRACE_SECONDS)
             if displaced or self._cancelled:
                 return

@@ -70,10 +70,12 @@ def paint_page(
 
     size = {"width": _ROOM, "height": int(bottom) - top - _GAP}
     picture = options.replace(views=(), heading="", transparent=True, **size)
-    sheet = Sheet(stage, picture, vector=painter.paintEngine().type() != QPaintEngine.Type.Raster)
+    shown = stage.last_step if step is None else min(step, stage.last_step)
+    vector = painter.paintEngine().type() != QPaintEngine.Type.Raster
+    sheet = Sheet(stage, picture, vector, seen=shown if veiled else None)
     painter.save()
     painter.translate(_MARGIN, top)
-    sheet.paint(painter, stage.last_step if step is None else min(step, stage.last_step))
+    sheet.paint(painter, shown)
     painter.restore()
 
 

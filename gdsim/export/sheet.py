@@ -47,10 +47,10 @@ class _PixelInk(Ink):
 class Sheet:
     """The layout depends on the picture's shape and not on its pixels, so everything scales with it."""
 
-    def __init__(self, stage: Stage, options: Options, vector: bool = False) -> None:
+    def __init__(self, stage: Stage, options: Options, vector: bool = False, seen: int | None = None) -> None:
         start_qt()
         self.options, self.theme = options, THEMES[options.theme]
-        style = Style(self.theme, options.axes, options.colour_bar, legend=False, vector=vector)
+        style = Style(self.theme, options.axes, options.colour_bar, legend=False, vector=vector, seen=seen)
         frame = Frame(stage, stage.scene.view, style)
         names = list(_places(frame, options.views, 16, 9))
         side = _SIDES[min(len(names), len(_SIDES)) - 1] / options.text_size

@@ -30,7 +30,6 @@ def horizon(reached: float) -> int:
 
 class CostFigure(Figure):
     name = "cost"
-    seen: int | None = None  # if it is set before any drawing, the axes tell nothing of later steps
 
     @cached_property
     def quantity(self) -> str:
@@ -74,7 +73,9 @@ class CostFigure(Figure):
         """The values that the axis holds. Runs that diverge leave the plot rather than flatten the rest."""
         tracks, framed = self.stage.tracks, []
         for track, series in zip(tracks, self._series, strict=True):
-            known = slice(None if self.seen is None else series.steps.searchsorted(self.seen, "right"))
+            known = slice(
+                None if self.style.seen is None else series.steps.searchsorted(self.style.seen, "right")
+            )
             values = series.values[known]
             if track.diverged and self.view.plot != "alpha":
                 alone = all(other.diverged for other in tracks)
@@ -100,11 +101,11 @@ class CostFigure(Figure):
     @cached_property
     def axes(self) -> Axes:
         against, log = self.view.against, self.view.cost_scale == "log"
-        last = self.stage.last_step if self.seen is None else self.seen
+        last = self.stage.last_step if self.style.seen is None else self.style.seen
         far = max(
             float(progress_at(run, against, np.array([min(run.steps, last)]))[0]) for run in self.stage.runs
         )
-        if self.seen is not None:
+        if self.style.seen is not None:
             far = horizon(far)
         elif against == "steps":
             far = max(far, *(run.planned_steps for run in self.stage.runs if not run.finished), 1)

@@ -29,6 +29,7 @@ class Style:
     title_inset: float = 0  # kept free at the right of the title, for the window's buttons
     draft: bool = False  # the user is dragging: speed before polish
     vector: bool = False  # no bitmaps where paths can do
+    seen: int | None = None  # before a reveal: axes and tables tell nothing of the steps after this one
 
 
 @dataclass(frozen=True, eq=False)

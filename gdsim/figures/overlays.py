@@ -105,7 +105,7 @@ def _paint_terms(ink: Ink, figure: "TerrainFigure", step: int) -> str:
             figure.theme.casing,
             1.2,
         )
-    return f"Arrows drawn {number(zoom)} times as long" if zoom > 1 else ""
+    return f"Arrows {number(zoom)}× as long" if zoom > 1 else ""
 
 
 def _round_up(factor: float) -> float:

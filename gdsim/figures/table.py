@@ -40,6 +40,7 @@ class TableFigure(Figure):
 
     def _steps(self, step: int) -> range:
         last, rows = self.frame.track.run.steps, max(int(self.room.height() // _PITCH) - 1, 1)
+        last = last if self.style.seen is None else step + rows  # numbered on past an end that is secret
         first = max(min(step - rows // 2, last + 1 - rows), 0)
         return range(first, min(first + rows, last + 1))
 
@@ -84,9 +85,10 @@ class TableFigure(Figure):
         )
         ink.box(band, faded(self.frame.look(self.frame.selected).colour, 0.18), radius=4)
         known: dict[int, list[str]] = self.memo.get("rows", (self.frame.track, self._width), dict)
-        rows = {each: known.get(each) or self._cells(each) for each in steps}
+        # With the path ahead hidden, the class is meant to work the next rows out.
+        ahead = self.shows_ahead and self.style.seen is None
+        rows = {each: known.get(each) or self._cells(each) for each in steps if each <= step or ahead}
         known.clear()
         known.update(rows)
-        for row, (each, cells) in enumerate(rows.items(), 1):
-            # With the path ahead hidden, the class is meant to work the next rows out.
-            self._paint_row(ink, row, cells if each <= step or self.shows_ahead else cells[:1])
+        for row, each in enumerate(steps, 1):
+            self._paint_row(ink, row, rows.get(each, [f"{each:,}"]))

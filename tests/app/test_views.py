@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from gdsim.app import painting
 from gdsim.figures.graphics import renderer
 from gdsim.scene.problem import FormulaSpec, SurfaceSpec
 from gdsim.scene.run import RunSpec
@@ -141,3 +142,20 @@ def test_the_table_follows_and_moves_the_playhead(user):
     user.click(table, QPoint(200, round((table.figure.room.top() + 23 * 3.5) * table.scale)))
     assert user.step == 2
     assert (user.look("table") != first).any()
+
+
+def test_views_that_are_put_off_catch_up(user, monkeypatch):
+    def switch(name):
+        user.session.edit("Surface", lambda scene: scene.replace(problem=SurfaceSpec(name=name)))
+        user.session.settle()
+
+    switch("beale")
+    expected = user.look("contour")
+    switch("booth")
+    user.look("contour")
+    monkeypatch.setattr(painting, "_BUDGET_SECONDS", -1)
+    switch("beale")
+    contour = user.view("contour")
+    user.until(lambda: contour.behind)
+    user.until(lambda: not contour.behind)
+    np.testing.assert_array_equal(user.look("contour"), expected)

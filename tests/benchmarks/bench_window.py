@@ -51,6 +51,8 @@ class Bench:
             while self.session.stage.scene is not self.session.scene:
                 QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             QApplication.processEvents()
+            while any(view.behind for view in self.window.board.views.values()):
+                QApplication.processEvents()
 
         return np.array(times(once, repeats))
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from gdsim.app.lecture.show import Show
+from gdsim.app.painting import leading_to_painting
 from gdsim.app.window import Window
 
 if TYPE_CHECKING:
@@ -86,5 +87,6 @@ class Desk(QObject):
         self.presenter.enter()
 
     def _bring_bar(self) -> None:
-        if self.show.slide is not None:
-            _ = self.bar
+        if self.show.slide is not None and "bar" not in vars(self):
+            with leading_to_painting():
+                _ = self.bar

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from gdsim.app.painting import overdue, painting
 from gdsim.app.session import Session
 from gdsim.app.widgets.basic import ToolButton, stack
 from gdsim.figures.canvas import Canvas
@@ -32,6 +33,11 @@ class FigureView(QWidget):
         self.gesture = object()
         self._canvas = Canvas()
         self._made: tuple[object, Figure] | None = None
+        self.behind = False  # its picture is an old one, until the next turn
+        self._picture = QImage()
+        self._pictured: object = None
+        self._next_turn = QTimer(self, singleShot=True, interval=1)
+        self._next_turn.timeout.connect(self.update)
         self._draft = False
         self._resting = False
         self._hover: QPointF | None = None
@@ -53,7 +59,7 @@ class FigureView(QWidget):
 
     @property
     def figure(self) -> Figure:
-        key = (self.session.frame, self.size(), self.scale, self._draft, self.title_inset)
+        key = (self.session.frame, self.size(), self.scale, self._draft, self.title_inset, self.seen)
         if self._made is None or self._made[0] != key:
             self._made = (key, self._new_figure(self._draft))
         return self._made[1]
@@ -61,7 +67,7 @@ class FigureView(QWidget):
     def _new_figure(self, draft: bool) -> Figure:
         frame = self.session.frame
         assert frame is not None
-        style = replace(frame.style, draft=draft, title_inset=self.title_inset)
+        style = replace(frame.style, draft=draft, title_inset=self.title_inset, seen=self.seen)
         width, height = self.width() / self.scale, self.height() / self.scale
         return FIGURES[self.name](Frame(frame.stage, frame.view, style), width, height, self._canvas.memo)
 
@@ -70,9 +76,14 @@ class FigureView(QWidget):
         return (self.tools.sizeHint().width() + 4) / self.scale if self.tools.isVisible() else 0
 
     @property
+    def seen(self) -> int | None:
+        """See `Style.seen`. It is left out where it would only have the ground drawn again."""
+        return None
+
+    @property
     def finished(self) -> bool:
         """Whether what is on the screen is drawn at its best."""
-        return not self._draft
+        return not (self._draft or self.behind)
 
     def set_scale(self, scale: float) -> None:
         if scale != self.scale:
@@ -80,24 +91,34 @@ class FigureView(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        step, pixels = self.session.playback.step, self.scale * self.devicePixelRatioF()
-        with self.session.worker.paused():
-            resting, self._resting = self._resting, False
-            if (
-                self.figure.has_draft
-                and not resting
-                and not self._canvas.has_ground(self.figure, step, pixels)
-            ):
-                # A new ground may be the first of many: draw it roughly, and well once things are still.
-                self._draft = True
-                self._wait_for_rest()
-            image = self._canvas.render(self.figure, step, pixels)
+        with painting():
+            self._catch_up_picture()
             painter = QPainter(self)
             try:
-                painter.drawImage(QRectF(self.rect()), image)
+                painter.drawImage(QRectF(self.rect()), self._picture)
                 self._paint_read_out(painter)
             finally:
                 painter.end()
+
+    def _catch_up_picture(self) -> None:
+        step, pixels = self.session.playback.step, self.scale * self.devicePixelRatioF()
+        if self._pictured == (self.figure, step, pixels):
+            self.behind = False
+            return
+        new_ground = not self._canvas.has_ground(self.figure, step, pixels)
+        # All the views of a new problem are too much for one turn. None is put off twice running.
+        can_wait = not self._picture.isNull() and (self._next_turn.isActive() or not self.behind)
+        if new_ground and can_wait and overdue():
+            self.behind = True
+            self._next_turn.start()
+            return
+        resting, self._resting = self._resting, False
+        if self.figure.has_draft and new_ground and not resting:
+            # A new ground may be the first of many: draw it roughly, and well once things are still.
+            self._draft = True
+            self._wait_for_rest()
+        self._picture = self._canvas.render(self.figure, step, pixels)
+        self._pictured, self.behind = (self.figure, step, pixels), False
 
     def _paint_read_out(self, painter: QPainter) -> None:
         if self._hover is not None and (text := self.figure.read_out(self._hover.x(), self._hover.y())):
@@ -120,7 +141,7 @@ class FigureView(QWidget):
             # In two turns, between which the driver draws and the window goes on.
             self._prepared = True
             self._rest.start(_DRAWING_MS)
-            with self.session.worker.paused():
+            with painting():
                 scale = self.scale * self.devicePixelRatioF()
                 self._new_figure(draft=False).prepare(self.session.playback.step, scale)
 

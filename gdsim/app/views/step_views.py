@@ -11,10 +11,15 @@ from gdsim.figures.cost import CostFigure
 from gdsim.figures.table import TableFigure
 
 
-class CostView(FigureView):
+class _StepView(FigureView):
+    @property
+    def seen(self) -> int | None:
+        return self.session.playback.seen
+
+
+class CostView(_StepView):
     def __init__(self, session: Session, name: str, parent: QWidget) -> None:
         super().__init__(session, name, parent)
-        self._seen: int | None = None
         self.log_button = ToolButton(
             "", "Logarithmic scale", "Plot on a logarithmic axis.", self._toggle_log, text="Log"
         )
@@ -25,11 +30,8 @@ class CostView(FigureView):
 
     @property
     def figure(self) -> CostFigure:
-        if self._seen != self.session.playback.seen:
-            self._seen, self._made = self.session.playback.seen, None
         figure = super().figure
         assert isinstance(figure, CostFigure)
-        figure.seen = self._seen
         return figure
 
     def _refresh(self) -> None:
@@ -45,7 +47,7 @@ class CostView(FigureView):
         self.clicked(point)
 
 
-class TableView(FigureView):
+class TableView(_StepView):
     def clicked(self, point: QPointF) -> None:
         figure, playback = self.figure, self.session.playback
         assert isinstance(figure, TableFigure)

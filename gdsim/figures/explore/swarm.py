@@ -95,8 +95,10 @@ class Band:
     def framed(self) -> Array:
         """The costs that the axis should hold: all but those of walkers that run away."""
         flock, track = self._flock, self._frame.track
-        edges = np.concatenate([track.costs[:1], flock.low, flock.high])
-        first = abs(edges[[0, 1, 1 + len(flock.low)]])
+        seen = self._frame.style.seen
+        known = len(flock.steps) if seen is None else flock.index_at(seen) + 1
+        edges = np.concatenate([track.costs[:1], flock.low[:known], flock.high[:known]])
+        first = abs(edges[[0, 1, 1 + known]])
         usual = max(first[np.isfinite(first)].max(), 0 if track.diverged else abs(track.costs).max())
         return edges[abs(edges) / 3 <= usual]
 

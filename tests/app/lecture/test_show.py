@@ -89,11 +89,13 @@ def test_page_keys_that_are_no_click_change_no_value(teach):
 
 def test_nothing_tells_a_runs_length_or_its_costs_before_the_reveal(teach):
     def shown(alpha, steps):
-        user = teach(Lecture(slides=(Slide(scene=bowl(alpha, steps), question="How long?"),)))
-        transport = user.window.transport
-        return user, (transport.counter.text(), transport.scrubber.maximum(), user.look("cost").tobytes())
+        scene = bowl(alpha, steps).with_view(detail="table")
+        user = teach(Lecture(slides=(Slide(scene=scene, question="How long?"),)))
+        transport, numbers = user.window.transport, user.look("table")[:, :60].tobytes()
+        cost = user.look("cost").tobytes()
+        return user, (transport.counter.text(), transport.scrubber.maximum(), cost, numbers)
 
-    (_, falling), (user, rising) = shown(0.1, 7), shown(1.1, 40)
+    (_, falling), (user, rising) = shown(0.1, 2), shown(1.1, 40)
     assert falling == rising and rising[0] == "0 / ?"
     user.press("Shift+Right", "Shift+Right", "Left")
     axes = user.view("cost").figure.axes

@@ -143,10 +143,9 @@ def check_pixels(user, fresh):
             return
         shown = QImage(view.size(), QImage.Format.Format_RGB32)
         view.render(shown, QPoint(), QRegion(), QWidget.RenderFlag.DrawWindowBackground)
-        styled = replace(frame, style=replace(frame.style, title_inset=view.title_inset))
+        seen = user.session.playback.seen if name in ("cost", "table") else None
+        styled = replace(frame, style=replace(frame.style, title_inset=view.title_inset, seen=seen))
         figure = FIGURES[name](styled, view.width() / view.scale, view.height() / view.scale)
-        if name == "cost":
-            figure.seen = user.session.playback.seen
         expected = Canvas().render(figure, user.step, view.scale)
         odd = (
             0 if shown == expected else (np.abs(pixels(shown) - pixels(expected)) > _EDGE_SHADE).any(-1).sum()
