@@ -1,15 +1,12 @@
 """Starts the application."""
 
-import ctypes
 import gc
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-_COLLECT_MS = 2000
-_M_ARENA_MAX = -8
+from gdsim.app.memory import Collector
 
 
 def application() -> QApplication:
@@ -22,21 +19,8 @@ def application() -> QApplication:
         app.setDesktopFileName("gdsim")
         # Qt gives the interpreter up many times a frame, and each time would wait 5 ms to get it back.
         sys.setswitchinterval(2e-4)
-        if sys.platform == "linux":
-            # Else glibc gives threads heaps of their own, and each keeps the most that it has ever held.
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
-        # The collector would destroy Qt objects on whichever thread set it off, which crashes.
-        gc.disable()
-        timer = QTimer(app, interval=_COLLECT_MS)
-        timer.timeout.connect(_collect)
-        timer.start()
+        Collector(app)
     return app
-
-
-def _collect() -> None:
-    young, middle, old = gc.get_count()
-    if young > 700:
-        gc.collect(2 if old > 4 else 1 if middle > 4 else 0)
 
 
 def launch(path: Path | None) -> int:

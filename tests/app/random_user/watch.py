@@ -12,9 +12,13 @@ from unittest.mock import patch
 import psutil
 from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
+from gdsim.app.memory import give_back
+
 
 def megabytes():
+    """As the app would hold once it came to rest."""
     gc.collect()
+    give_back()
     return psutil.Process().memory_info().rss / 1e6
 
 
