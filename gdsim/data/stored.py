@@ -68,9 +68,11 @@ def _unpack(text: str | memoryview, columns: int) -> Array:
     if len(text) * 3 // 4 > 8 * MAX_CELLS + 2:
         raise InputError(f"The stored data has more than {MAX_CELLS:,} numbers, which is the limit.")
     try:
-        raw = bytearray()
+        raw, filled = np.empty(len(text) * 3 // 4, np.uint8), 0  # growing it would stop other threads
         for at in range(0, len(text), _PIECE):
-            raw += base64.b64decode(text[at : at + _PIECE], validate=True)
-        return read_only(np.frombuffer(raw, dtype="<f8").reshape(-1, columns))
+            piece = np.frombuffer(base64.b64decode(text[at : at + _PIECE], validate=True), np.uint8)
+            raw[filled : filled + len(piece)] = piece
+            filled += len(piece)
+        return read_only(np.frombuffer(raw[:filled], dtype="<f8").reshape(-1, columns))
     except ValueError as error:
         raise InputError("The stored data is damaged: its numbers do not make whole rows.") from error
