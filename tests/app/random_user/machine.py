@@ -5,6 +5,7 @@ import tempfile
 import threading
 import time
 import traceback
+import weakref
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -80,7 +81,10 @@ class Visit(RuleBasedStateMachine):
             self.exits.enter_context(replaced)
         # A timer never interrupts itself, and one answer may raise the next question.
         timer = QTimer(user.window, interval=10)
-        timer.timeout.connect(lambda: user.dialog and QTimer.singleShot(0, timer, user.answer))
+        # By a proxy, because PySide never lets go of a shot that was still due when its window closed.
+        timer.timeout.connect(
+            lambda: user.dialog and QTimer.singleShot(0, timer, partial(Hands.answer, weakref.proxy(user)))
+        )
         timer.start()
         user.arrive().session.settle()
         self.tally.counts["windows"] += 1
