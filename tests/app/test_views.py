@@ -159,3 +159,16 @@ def test_views_that_are_put_off_catch_up(user, monkeypatch):
     user.until(lambda: contour.behind)
     user.until(lambda: not contour.behind)
     np.testing.assert_array_equal(user.look("contour"), expected)
+
+
+def test_a_view_that_has_gone_takes_no_pointer(user):
+    surface, middle = user.view("surface"), user.at("surface", 0, 0)
+    user.session.edit("Formula", lambda scene: scene.replace(problem=FormulaSpec(text="x^2")))
+    user.wait()
+    scene = user.scene
+    user.drag(surface, middle, middle + QPoint(40, 0))
+    user.click(surface, middle)
+    assert user.scene is scene
+    user.command("undo")
+    user.click(surface, user.at("surface", 3, 4))
+    assert user.run.path[0] == pytest.approx([3, 4], abs=0.12)

@@ -53,6 +53,8 @@ class Board(QWidget):
         scale = round((self.fixed_scale or max(min(self.width() / 1300, self.height() / 760), 1)) * 20) / 20
         for name in self.views.keys() - places.keys():
             self.views[name].hide()
+            # While a button is down it still gets the pointer's events, but may have no figure.
+            self.views[name].setEnabled(False)
         self.views = {name: self._made.get(name) or self._make(name) for name in places}
         for name, place in places.items():
             view = self.views[name]
@@ -60,6 +62,7 @@ class Board(QWidget):
             view.setGeometry(QRect(place.topLeft().toPoint(), corner))
             view.set_scale(scale)
             view.fill_button.set_picture("shrink" if len(places) == 1 else "fill")
+            view.setEnabled(True)
             view.show()
         self._redraw()
 

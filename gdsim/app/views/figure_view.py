@@ -179,8 +179,6 @@ class FigureView(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position() / self.scale
-        if not self.isVisible():  # it keeps the pointer until the button comes up
-            return
         if self._press is None:
             self._hover = point
             self.hovered(point)
