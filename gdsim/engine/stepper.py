@@ -76,10 +76,10 @@ class Stepper:
         self.probe = Probe(problem)
         self.step = 0
         self.w = self.previous = np.array(start, dtype=float, order="C")
-        self.state = spec.optimizer.start(self.w)
         self.spec = spec
         self._alpha: Any = alpha
         self._vary(varied or {})
+        self.state = self.spec.optimizer.start(self.w)
         self._noise = noise_generator(seed, swarm) if np.any(self.spec.noise.size) else None
         self._penalised = bool(np.any(self.spec.optimizer.penalty()))
         self._walkers = None if swarm is None else np.arange(self.w.shape[1])

@@ -7,7 +7,7 @@ import numpy as np
 from gdsim.arrays import Array
 from gdsim.optimizers.base import Optimizer, Penalised, decay_setting, epsilon_setting, memory_setting
 from gdsim.optimizers.terms import Line, State, Term, Update, part
-from gdsim.optimizers.tools import pick
+from gdsim.optimizers.tools import factors, pick
 from gdsim.problems.base import Objective
 from gdsim.settings import setting
 
@@ -38,13 +38,12 @@ class Adam(Penalised):
     epsilon: float = epsilon_setting(1e-8)
 
     def start(self, w: Array) -> State:
-        return np.zeros_like(w), np.zeros_like(w)
+        return np.zeros_like(w), np.zeros_like(w), *factors(self.beta1, self.beta2, 1 - self.beta2)
 
     def update(
         self, w: Array, g: Array, state: State, alpha: float, t: int, probe: Objective
     ) -> tuple[Array, State]:
-        m, s = state
-        average(m, s, g, self.beta1, self.beta2)
+        m, s = average(state, g)
         # The two corrections are folded into scalars, which saves passes over the arrays.
         root = (1 - self.beta2**t) ** 0.5
         divisor = np.sqrt(s, g)
@@ -122,24 +121,26 @@ class NAdam(Adam):
     )
 
     def start(self, w: Array) -> State:
-        return np.zeros_like(w), np.zeros_like(w), 1.0
+        return *Adam.start(self, w), 1.0
 
     def update(
         self, w: Array, g: Array, state: State, alpha: float, t: int, probe: Objective
     ) -> tuple[Array, State]:
-        m, s, product = state
+        means, product = state[:-1], state[-1]
         mu, mu_next = warming(self.beta1, self.momentum_decay, t)
         product = product * mu
         root = (1 - self.beta2**t) ** 0.5
         move = -alpha * root * (1 - mu) / (1 - product) * g
-        average(m, s, g, self.beta1, self.beta2)
-        move -= alpha * root * mu_next / (1 - product * mu_next) * m
-        move /= np.sqrt(s) + self.epsilon * root
-        return move, (m, s, product)
+        m, s = average(means, g)
+        move -= np.multiply(m, alpha * root * mu_next / (1 - product * mu_next), g)
+        divisor = np.sqrt(s, g)
+        divisor += self.epsilon * root
+        move /= divisor
+        return move, (*means, product)
 
     def terms(self, update: Update) -> list[Term]:
         mu, mu_next = warming(self.beta1, self.momentum_decay, update.t)
-        product = update.after[2]
+        product = update.after[-1]
         ahead = mu_next / (1 - product * mu_next)
         fresh = ahead * (1 - self.beta1) + (1 - mu) / (1 - product)
         return [
@@ -170,11 +171,13 @@ class RAdam(Adam):
     def update(
         self, w: Array, g: Array, state: State, alpha: float, t: int, probe: Objective
     ) -> tuple[Array, State]:
-        m, s = state
-        average(m, s, g, self.beta1, self.beta2)
+        m, s = average(state, g)
         r = rectifier(self.beta2, t)
-        scale = pick(r > 0, r * (1 - self.beta2**t) ** 0.5 / (np.sqrt(s) + self.epsilon), 1.0)
-        return -alpha / (1 - self.beta1**t) * scale * m, state
+        divisor = np.sqrt(s, g)
+        divisor += self.epsilon
+        move = np.divide(m, pick(r > 0, divisor, 1.0), g)
+        move *= -alpha / (1 - self.beta1**t) * pick(r > 0, r * (1 - self.beta2**t) ** 0.5, 1.0)
+        return move, state
 
     def terms(self, update: Update) -> list[Term]:
         r, bias = rectifier(self.beta2, update.t), 1 - self.beta1**update.t
@@ -232,15 +235,17 @@ class Lion(Optimizer):
         ]
 
 
-def average(m: Array, s: Array, g: Array, beta1: float, beta2: float) -> None:
+def average(state: State, g: Array) -> tuple[Array, Array]:
     """m ← β₁m + (1 − β₁)g and s ← β₂s + (1 − β₂)g², in place. It overwrites g."""
+    m, s, beta1, beta2, fresh = state
     m -= g
     m *= beta1
     m += g
     g *= g
-    g *= 1 - beta2
+    g *= fresh
     s *= beta2
     s += g
+    return m, s
 
 
 def warming(beta1: float, decay: float, t: int) -> tuple[float, float]:
@@ -251,9 +256,10 @@ def warming(beta1: float, decay: float, t: int) -> tuple[float, float]:
 def rectifier(beta2: float, t: int) -> Any:
     """RAdam's r, or 0 while the mean square spans no more than 5 gradients (the paper has 4)."""
     longest = 2 / (1 - beta2) - 1
-    span = longest - 2 * t * beta2**t / (1 - beta2**t)
+    span = longest - 2 * t * (left := beta2**t) / (1 - left)
     ready = span > 5
-    span, longest = pick(ready, span, 5), pick(ready, longest, 5)
+    if ready is not True:
+        span, longest = pick(ready, span, 5), pick(ready, longest, 5)
     return ready * ((span - 4) * (span - 2) * longest / ((longest - 4) * (longest - 2) * span)) ** 0.5
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from gdsim.arrays import Array
 from gdsim.optimizers.base import Penalised, epsilon_setting, memory_setting
 from gdsim.optimizers.terms import Line, State, Term, Update
+from gdsim.optimizers.tools import factors
 from gdsim.problems.base import Objective
 
 _MEAN_SQUARE = Line(
@@ -90,17 +91,17 @@ class AdaDelta(Penalised):
     epsilon: float = epsilon_setting(1e-6)
 
     def start(self, w: Array) -> State:
-        return np.zeros_like(w), np.zeros_like(w)
+        return np.zeros_like(w), np.zeros_like(w), *factors(self.rho, 1 - self.rho, self.epsilon)
 
     def update(
         self, w: Array, g: Array, state: State, alpha: float, t: int, probe: Objective
     ) -> tuple[Array, State]:
-        s, u = state
-        fresh = (1 - self.rho) * g * g
-        s *= self.rho
+        s, u, rho, share, epsilon = state
+        fresh = share * g * g
+        s *= rho
         s += fresh
-        ratio = (u + self.epsilon) / (s + self.epsilon)
-        u *= self.rho
+        ratio = (u + epsilon) / (s + epsilon)
+        u *= rho
         u += ratio * fresh
         g *= np.sqrt(ratio)
         g *= -alpha

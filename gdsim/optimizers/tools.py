@@ -15,6 +15,11 @@ def pick(condition: Any, yes: Any, no: Any) -> Any:
     return yes if condition else no
 
 
+def factors(*settings: float) -> list[Array]:
+    """Settings to keep in a rule's state. NumPy takes half as long over an array as over a Python number."""
+    return [np.asarray(value) for value in settings]
+
+
 def some(condition: Any) -> bool:
     """Whether the condition holds for any run."""
     return bool(condition.any() if isinstance(condition, np.ndarray) else condition)

@@ -94,16 +94,16 @@ class _Function:
             if type(value) is not float:
                 break
         else:
-            if w.size > _LEAST_TILE and w.ndim > 1:
-                self._numbers += w.size
-                if self._numbers > _WORTH_COMPILING:
-                    return self._on_tiles(np.empty((len(self._roots), *w.shape[1:])), *w, *map(np.float64, p))
             if w.ndim == 1:
                 # Python's floats give the same bits as NumPy's several times faster, but raise at a pole.
                 try:
                     return np.array(self._general(*w.tolist(), *p))
                 except ZeroDivisionError:
                     pass
+            elif w.size > _LEAST_TILE:
+                self._numbers += w.size
+                if self._numbers > _WORTH_COMPILING:
+                    return self._on_tiles(np.empty((len(self._roots), *w.shape[1:])), *w, *map(np.float64, p))
         arrays = [np.asarray(value, np.float64) for value in p]
         results = self._general(*w, *arrays)
         shapes = [array.shape for array in arrays if array.ndim]
