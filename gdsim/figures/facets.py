@@ -12,7 +12,8 @@ from gdsim.figures.projection import Projection
 from gdsim.figures.raster import doubled_areas, exposure, shaded
 
 _UNDERSIDE = np.array([0.9, 0.92, 0.96])
-_VECTOR_CELLS = 140  # as many as keep a file under 3 MB; neighbours then differ too little to see
+_VECTOR_CELLS = (90, 140)  # a side; at most as many as keep a file under 3 MB
+_PIXELS_A_CELL = 4  # neighbours then differ too little to see
 _SIGHT_PIXELS = 1600
 _SHADE_STEP = 2
 _SEAM_TENTHS = 9
@@ -24,7 +25,9 @@ def paint_facets(ink: Ink, mesh: Mesh, projection: Projection) -> None:
     if ink.painter.paintEngine().type() == QPaintEngine.Type.Raster:
         _paint_pixels(ink, mesh, projection)
     else:
-        _paint_paths(ink, _resampled(mesh, _VECTOR_CELLS), projection)
+        corners = _on_device(ink, projection.place(np.indices((2, 2, 2)).reshape(3, -1).T.astype(float)))
+        cells = np.clip(np.ptp(corners, axis=0).max() // _PIXELS_A_CELL, *_VECTOR_CELLS)
+        _paint_paths(ink, _resampled(mesh, int(cells)), projection)
 
 
 def _cells(mesh: Mesh, eye: Array) -> Indices:

@@ -12,6 +12,7 @@ from gdsim.text import quoted
 
 _SIZE = 24
 _LONGEST = 6000
+_STAND_IN = "#010203"
 _typesetter = ThreadPoolExecutor(1, "gdsim typesetter")
 
 
@@ -22,6 +23,12 @@ def typeset(latex: str, colour: str, inline: bool = False) -> Future[bytes]:
 
 
 def _svg(latex: str, colour: str, inline: bool) -> bytes:
+    return _in_stand_in_colour(latex, inline).replace(_STAND_IN, colour).encode()
+
+
+@lru_cache(maxsize=256)
+def _in_stand_in_colour(latex: str, inline: bool) -> str:
+    """So that a change of theme sets nothing again."""
     import ziamath
 
     if len(latex) > _LONGEST:
@@ -29,12 +36,12 @@ def _svg(latex: str, colour: str, inline: bool) -> bytes:
     ziamath.config.svg2 = False
     ziamath.config.precision = 3
     try:
-        svg = ziamath.Latex(latex, size=_SIZE, color=colour, inline=inline).svg()
+        svg = ziamath.Latex(latex, size=_SIZE, color=_STAND_IN, inline=inline).svg()
     except Exception as error:
         # The converter has no error type of its own: bad LaTeX raises whatever it runs into.
         raise InputError(f"{quoted(latex)} is not LaTeX that can be typeset.") from error
     # Or Qt outlines each letter in a PDF, which makes it look bold.
-    return svg.replace("<svg ", '<svg stroke="none" stroke-width="0" ', 1).encode()
+    return svg.replace("<svg ", '<svg stroke="none" stroke-width="0" ', 1)
 
 
 class Maths:

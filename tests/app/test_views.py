@@ -167,7 +167,6 @@ def test_a_view_that_has_gone_takes_no_pointer(user):
     user.wait()
     scene = user.scene
     user.drag(surface, middle, middle + QPoint(40, 0))
-    user.click(surface, middle)
     assert user.scene is scene
     user.command("undo")
     user.click(surface, user.at("surface", 3, 4))

@@ -16,6 +16,7 @@ from gdsim.figures.layout import FIGURES
 
 _REST_MS = 160
 _DRAWING_MS = 70
+_MOST_TURNS = 2
 _DRAG_PIXELS = 4
 
 
@@ -33,7 +34,7 @@ class FigureView(QWidget):
         self.gesture = object()
         self._canvas = Canvas()
         self._made: tuple[object, Figure] | None = None
-        self.behind = False  # its picture is an old one, until the next turn
+        self.behind = 0  # for how many turns its picture has been an old one
         self._picture = QImage()
         self._pictured: object = None
         self._next_turn = QTimer(self, singleShot=True, interval=1)
@@ -103,13 +104,13 @@ class FigureView(QWidget):
     def _catch_up_picture(self) -> None:
         step, pixels = self.session.playback.step, self.scale * self.devicePixelRatioF()
         if self._pictured == (self.figure, step, pixels):
-            self.behind = False
+            self.behind = 0
             return
         new_ground = not self._canvas.has_ground(self.figure, step, pixels)
-        # All the views of a new problem are too much for one turn. None is put off twice running.
-        can_wait = not self._picture.isNull() and (self._next_turn.isActive() or not self.behind)
+        # All the views of a new problem are too much for one turn.
+        can_wait = not self._picture.isNull() and (self._next_turn.isActive() or self.behind < _MOST_TURNS)
         if new_ground and can_wait and overdue():
-            self.behind = True
+            self.behind += not self._next_turn.isActive()
             self._next_turn.start()
             return
         resting, self._resting = self._resting, False
@@ -118,7 +119,7 @@ class FigureView(QWidget):
             self._draft = True
             self._wait_for_rest()
         self._picture = self._canvas.render(self.figure, step, pixels)
-        self._pictured, self.behind = (self.figure, step, pixels), False
+        self._pictured, self.behind = (self.figure, step, pixels), 0
 
     def _paint_read_out(self, painter: QPainter) -> None:
         if self._hover is not None and (text := self.figure.read_out(self._hover.x(), self._hover.y())):
