@@ -13,7 +13,7 @@ from gdsim.data.contents import DecimalMark
 from gdsim.data.reading.builder import TableBuilder
 from gdsim.data.reading.bulk import BulkCells, split_in_bulk
 
-_PIECES_AHEAD = 4
+_PIECES_AHEAD = 6
 _LARGE_BLOCK = 31 << 20
 # The reading thread splits too, and more threads than cores only wait for each other.
 _THREADS = 2 if (os.cpu_count() or 1) > 2 else 1
