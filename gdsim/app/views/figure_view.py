@@ -36,7 +36,7 @@ class FigureView(QWidget):
         self._made: tuple[object, Figure] | None = None
         self.behind = 0  # for how many turns its picture has been an old one
         self._picture = QImage()
-        self._pictured: object = None
+        self._pictured: tuple[object, ...] = (None,)
         self._next_turn = QTimer(self, singleShot=True, interval=1)
         self._next_turn.timeout.connect(self.update)
         self._draft = False
@@ -109,7 +109,7 @@ class FigureView(QWidget):
         new_ground = not self._canvas.has_ground(self.figure, step, pixels)
         # All the views of a new problem are too much for one turn.
         can_wait = not self._picture.isNull() and (self._next_turn.isActive() or self.behind < _MOST_TURNS)
-        if new_ground and can_wait and overdue():
+        if (new_ground or self._pictured[0] is not self.figure) and can_wait and overdue():
             self.behind += not self._next_turn.isActive()
             self._next_turn.start()
             return
