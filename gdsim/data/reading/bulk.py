@@ -119,12 +119,11 @@ def _cell_edges(data: bytes, separator: str, width: int) -> tuple[Indices, Indic
 
 
 def _edges(data: Bytes, separator: str, width: int) -> tuple[Indices, Indices] | None:
-    newlines = data == _NEWLINE
-    rows = np.count_nonzero(newlines)
+    parting = data == _NEWLINE
+    rows = np.count_nonzero(parting)
+    parting |= data == ord(separator)
     if separator == BLANKS:
-        parting = newlines | (data == _SPACE) | (data == _TAB)
-    else:
-        parting = newlines | (data == ord(separator))
+        parting |= data == _TAB
     padded = separator == BLANKS and (parting[:1].any() or (parting[1:] & parting[:-1]).any())
     if padded:
         changes = np.flatnonzero(np.diff(parting, prepend=True))
@@ -138,8 +137,8 @@ def _edges(data: Bytes, separator: str, width: int) -> tuple[Indices, Indices] |
         return None
     starts, ends = starts.reshape(rows, width), ends.reshape(rows, width)
     if padded:
-        line_ends = np.flatnonzero(newlines)
+        line_ends = np.flatnonzero(data == _NEWLINE)
         on_own_lines = (ends[:, -1] <= line_ends).all() and (starts[1:, 0] > line_ends[:-1]).all()
     else:
-        on_own_lines = newlines[ends[:, -1]].all()
+        on_own_lines = (data.take(ends[:, -1]) == _NEWLINE).all()
     return (starts, ends) if on_own_lines else None
