@@ -47,6 +47,7 @@ class Axis:
             powers = np.log10(np.maximum(np.asarray(values, dtype=float), 5e-324))
             return Scale(math.log10(self.low), math.log10(self.high))(powers)
 
+    @np.errstate(over="ignore")  # the pointer can be far beyond the end of a log axis
     def value(self, unit: ArrayLike) -> Array:
         if self.log:
             return 10 ** Scale(math.log10(self.low), math.log10(self.high)).cost(unit)

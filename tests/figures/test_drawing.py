@@ -127,6 +127,12 @@ def test_only_a_camera_that_nobody_moved_follows_the_surface():
     assert turned.with_problem(bowl).view.camera == turned.view.camera
 
 
+def test_the_pointer_may_leave_a_log_axis_that_ends_near_overflow():
+    scene = Scene(runs=(descent(0.1, noise=Noise(size=1e99)),), view=View(cost_scale="log"))
+    axes = figure_of(scene, "cost").axes
+    assert axes.values_at(axes.area.left(), -1000) == (0, np.inf)
+
+
 def test_long_steps_follow_the_surface():
     figure = figure_of(Scene(runs=(descent(0.95, steps=3),)), "surface")
     unit, _, iterates = figure.route(figure.stage.tracks[0])
