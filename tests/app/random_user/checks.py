@@ -1,6 +1,7 @@
 """What is shown, against a fresh computation of the scene."""
 
 from dataclasses import fields, replace
+from functools import partial
 
 import numpy as np
 from numpy.testing import assert_allclose
@@ -130,6 +131,13 @@ def check_all_controls(user):
         QCoreApplication.sendPostedEvents(holder, QEvent.Type.DeferredDelete)
 
 
+def _drawn_at_its_best(view):
+    view.refine()
+    if view.visibleRegion().isEmpty():  # Qt paints nothing under the blank screen
+        view.grab()
+    return view.finished
+
+
 def check_pixels(user, fresh):
     views, scene = user.window.board.views, user.scene
     frame = Frame(fresh, scene.view, Style(user.session.theme))
@@ -138,7 +146,7 @@ def check_pixels(user, fresh):
     for name, view in views.items():
         QCoreApplication.sendEvent(view, QEvent(QEvent.Type.Leave))
         view.repaint()
-        user.until(lambda view=view: view.refine() or view.finished)
+        user.until(partial(_drawn_at_its_best, view))
         if user.scene is not scene:  # a job has finished meanwhile, and made an edit
             return
         shown = QImage(view.size(), QImage.Format.Format_RGB32)
