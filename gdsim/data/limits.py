@@ -14,6 +14,10 @@ MAX_LABELS = 1_000
 MAX_NAME_LENGTH = 200
 
 
+def most_rows(columns: int) -> int:
+    return min(MAX_ROWS, MAX_CELLS // columns)
+
+
 def check_size(rows: int, columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.")

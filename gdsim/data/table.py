@@ -9,7 +9,7 @@ import numpy as np
 
 from gdsim.arrays import Progress, no_progress
 from gdsim.data.contents import Column, ReadOptions, Table
-from gdsim.data.limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, MAX_WORKBOOK_BYTES, check_size
+from gdsim.data.limits import MAX_BYTES, MAX_ROWS, MAX_WORKBOOK_BYTES, check_size
 from gdsim.errors import InputError
 
 __all__ = ["Column", "ReadOptions", "Table", "first_text", "read_table", "table_from_text"]
@@ -88,10 +88,7 @@ def _read_text_file(path: Path, stream: BinaryIO, options: ReadOptions, progress
 
     size = path.stat().st_size
     head = stream.read(_HEAD_BYTES)
-    lines = _line_ends(head)
-    likely_rows = int(1.05 * lines * size / max(len(head), 1))
-    near_limits = 2 * likely_rows > MAX_ROWS or size > 2 * MAX_CELLS
-    least_rows = _rows_counted(stream, lines, progress) - options.skip_rows if near_limits else 0
+    likely_rows = int(1.05 * _line_ends(head) * size / max(len(head), 1))
     if size > _HEAD_BYTES:
         head = _whole_lines(head)
     encoding = _encoding(head)
@@ -104,8 +101,8 @@ def _read_text_file(path: Path, stream: BinaryIO, options: ReadOptions, progress
             path.name,
             options,
             lambda: progress(min(1, stream.tell() / max(size, 1))),
-            least_rows,
             likely_rows,
+            lambda: _rows_counted(path, progress) - options.skip_rows,
         )
 
 
@@ -114,9 +111,11 @@ def _line_ends(data: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
-def _rows_counted(stream: BinaryIO, lines: int, progress: Progress) -> int:
-    """Counting the rest is far quicker than finding out by reading that the lines are too many."""
-    while lines < 2 * MAX_ROWS and (piece := stream.read(_HEAD_BYTES)):
-        lines += _line_ends(piece)
-        progress(0)
+def _rows_counted(path: Path, progress: Progress) -> int:
+    """Counting is far quicker than finding out by reading that the lines are too many."""
+    lines = 0
+    with path.open("rb") as stream:
+        while lines < 2 * MAX_ROWS and (piece := stream.read(_HEAD_BYTES)):
+            lines += _line_ends(piece)
+            progress(0)
     return lines - 1_000  # some may be titles and comments

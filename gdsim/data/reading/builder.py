@@ -7,7 +7,7 @@ import numpy as np
 
 from gdsim.arrays import Array, read_only
 from gdsim.data.contents import PREVIEW_ROWS, Column, DecimalMark, ReadOptions, Table
-from gdsim.data.limits import MAX_CELLS, MAX_CLASSES, check_size
+from gdsim.data.limits import MAX_CLASSES, check_size, most_rows
 from gdsim.data.reading.body import Block, Body
 from gdsim.data.reading.bulk import BulkCells
 from gdsim.data.reading.cells import NO_NUMBER, NO_TEXT, is_missing, is_number, starts_with_number
@@ -28,7 +28,7 @@ class TableBuilder:
         self._options = replace(options, header=body.layout.header is not None)
         self._header_is_guessed = options.header is None
         self._body = body
-        self._likely_rows = min(likely_rows, MAX_CELLS // body.layout.shape.width)
+        self._likely_rows = min(likely_rows, most_rows(body.layout.shape.width))
         self._readers: list[NumberReader | LabelReader | None] = [None] * body.layout.shape.width
         self._preview: list[tuple[str, ...]] = []
         self._rows = 0

@@ -23,7 +23,8 @@ _NUMBER = re.compile(
     rf"(?:[eEdD](?P<exponent>[+-]\d+)|[eE](?P<unsigned>\d+))?(?: ?(?:(?P<percent>%)|{_CURRENCY}))?"
 )
 _ACCOUNTANTS_MINUS = re.compile(rf"(?:{_CURRENCY} *)?\((.*)\)")
-_PLAIN = re.compile(r"-?[0-9]{1,20}([.,][0-9]{1,30})?")  # a short cut for the commonest cells
+# A short cut for the commonest cells.
+_PLAIN = re.compile(r"-?[0-9]{1,20}([.,][0-9]{1,30})?([eE][+-][0-9]{2})?")
 _NUMBER_FIRST = re.compile(r"[<>~≈]? ?[-+−]?\.?\d")
 _FORMS: dict[DecimalMark, re.Pattern[str]] = {
     "point": re.compile(r"(\d*|(?!0)\d{1,3}(?:[,' ]\d{3})+|(?!0)\d\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TextIO
 
 from gdsim.data.contents import BLANKS, ReadOptions, Table
-from gdsim.data.limits import MAX_LINE_LENGTH, check_size
+from gdsim.data.limits import MAX_LINE_LENGTH, check_size, most_rows
 from gdsim.data.reading.ahead import Splitter
 from gdsim.data.reading.body import Body
 from gdsim.data.reading.builder import TableBuilder
@@ -38,8 +38,8 @@ def read_text(
     name: str,
     options: ReadOptions,
     report: Callable[[], None],
-    least_rows: int = 0,
     likely_rows: int = 0,
+    count_rows: Callable[[], int] = lambda: 0,
 ) -> Table:
     """`stream` has universal newlines. `report` is called between short pieces of work."""
     for skipped in range(options.skip_rows):
@@ -70,7 +70,8 @@ def read_text(
         if not is_last:
             raise InputError(f"{name} starts with too many lines that are not data. Skip them (--skip-rows).")
         raise InputError(f"{name} is empty." if not text.strip() else f"{name} has no rows of data.")
-    check_size(least_rows, layout.shape.width)
+    if 2 * likely_rows > most_rows(layout.shape.width):
+        check_size(count_rows(), layout.shape.width)
     body = Body(layout, aligned)
     builder = TableBuilder(name, replace(options, separator=separator, sheet=None), body, likely_rows)
     report()

@@ -34,13 +34,17 @@ def with_id_flags(column: Column, title: str, position: int, width: int) -> Colu
         return replace(column, is_id=True, named_id=True)
     if (values != np.floor(values)).any() or np.abs(values).max() > 1e19 or _VARIABLE.fullmatch(words):
         return column
-    distinct = len(np.unique(values)) == len(values)
+    distinct = _different(values) == len(values)
     named = bool(_KEY.fullmatch(words) or (distinct and title and _KEY_IF_DISTINCT.fullmatch(words)))
     first = position == 0 and width > 2
     looks_so = (
         _counts_rows(values, first) or _are_dates(values) or (first and not title and _are_serials(values))
     )
     return replace(column, is_id=named or looks_so, named_id=named)
+
+
+def _different(values: Array) -> int:
+    return len(set(values.tolist()))  # the first `np.unique` takes 15 ms to import masked arrays
 
 
 def _counts_rows(values: Array, first: bool) -> bool:
@@ -62,5 +66,5 @@ def _are_dates(values: Array) -> bool:
 
 def _are_serials(values: Array) -> bool:
     """Mostly long, hardly ever repeated, and not round as prices are."""
-    unique = len(np.unique(values)) > 0.9 * len(values)
+    unique = _different(values) > 0.9 * len(values)
     return bool(len(values) >= 20 and unique and np.median(values) >= 1e5 and np.mean(values % 10 == 0) < 0.3)
