@@ -97,7 +97,7 @@ def first_time(action):
 
 def first_times(*actions):
     """In turns, so that a busy moment of the machine slows both sides."""
-    return np.min([[in_new_process(first_time, action) for action in actions] for _ in range(3)], axis=0)
+    return np.min([[in_new_process(first_time, action) for action in actions] for _ in range(5)], axis=0)
 
 
 def growth(path, cells):

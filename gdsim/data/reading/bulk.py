@@ -12,6 +12,7 @@ from gdsim.data.reading.plain_numbers import plain_numbers
 
 _NEWLINE, _TAB, _SPACE, _QUOTE = b'\n\t "'
 _MARKS = {"point": b".", "comma": b","}
+_BYTES_JUDGED = 1_000
 _MOST_PADDING = 24  # blanks beside a number; a cell with more is read singly
 
 
@@ -107,38 +108,48 @@ def _without_quotes(text: str, separator: str) -> str:
 
 def _cell_edges(data: bytes, separator: str, width: int) -> tuple[Indices, Indices] | None:
     """Where each cell starts and ends, inside any quotes, as (rows, width)."""
-    view = np.frombuffer(data, np.uint8)
-    edges = _edges(view, separator, width)
+    edges = _edges(data, separator, width)
     if edges is None or b'"' not in data:
         return edges
-    starts, ends = edges
+    view, (starts, ends) = np.frombuffer(data, np.uint8), edges
     quoted = (view[starts] == _QUOTE) & (view[ends - 1] == _QUOTE) & (ends > starts + 1)
     if np.count_nonzero(view == _QUOTE) != 2 * np.count_nonzero(quoted):
         return None
     return starts + quoted, ends - quoted
 
 
-def _edges(data: Bytes, separator: str, width: int) -> tuple[Indices, Indices] | None:
+def _edges(data: bytes, separator: str, width: int) -> tuple[Indices, Indices] | None:
+    view = np.frombuffer(data, np.uint8)
+    if separator != BLANKS:
+        return _between_separators(view, ord(separator), width)
+    if b"\t" not in data and b"  " not in data[:_BYTES_JUDGED]:
+        edges = _between_separators(view, _SPACE, width)
+        if edges and (edges[0] < edges[1]).all():
+            return edges
+    return _between_blanks(view, width)
+
+
+def _between_separators(data: Bytes, separator: int, width: int) -> tuple[Indices, Indices] | None:
     parting = data == _NEWLINE
     rows = np.count_nonzero(parting)
-    parting |= data == ord(separator)
-    if separator == BLANKS:
-        parting |= data == _TAB
-    padded = separator == BLANKS and (parting[:1].any() or (parting[1:] & parting[:-1]).any())
-    if padded:
-        changes = np.flatnonzero(np.diff(parting, prepend=True))
-        starts, ends = changes[::2].copy(), changes[1::2].copy()
-    else:
-        ends = np.flatnonzero(parting)
-        starts = np.empty_like(ends)
-        starts[:1] = 0
-        np.add(ends[:-1], 1, out=starts[1:])
-    if not rows or len(ends) != rows * width:
+    parting |= data == separator
+    places = np.flatnonzero(parting)
+    if not rows or len(places) != rows * width or (data.take(places[width - 1 :: width]) != _NEWLINE).any():
         return None
-    starts, ends = starts.reshape(rows, width), ends.reshape(rows, width)
-    if padded:
-        line_ends = np.flatnonzero(data == _NEWLINE)
-        on_own_lines = (ends[:, -1] <= line_ends).all() and (starts[1:, 0] > line_ends[:-1]).all()
-    else:
-        on_own_lines = (data.take(ends[:, -1]) == _NEWLINE).all()
+    starts = np.empty_like(places)
+    starts[0] = 0
+    np.add(places[:-1], 1, out=starts[1:])
+    return starts.reshape(rows, width), places.reshape(rows, width)
+
+
+def _between_blanks(data: Bytes, width: int) -> tuple[Indices, Indices] | None:
+    parting = data == _NEWLINE
+    line_ends = np.flatnonzero(parting)
+    parting |= data == _SPACE
+    parting |= data == _TAB
+    changes = np.flatnonzero(np.diff(parting, prepend=True))
+    if not len(line_ends) or len(changes) != 2 * len(line_ends) * width:
+        return None
+    starts, ends = (changes[side::2].reshape(-1, width).copy() for side in (0, 1))
+    on_own_lines = (ends[:, -1] <= line_ends).all() and (starts[1:, 0] > line_ends[:-1]).all()
     return (starts, ends) if on_own_lines else None

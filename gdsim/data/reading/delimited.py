@@ -111,10 +111,17 @@ def _line(stream: TextIO) -> str:
     return line
 
 
+def _lines(stream: TextIO, size: int) -> str:
+    """So many characters, and the rest of the last line."""
+    text = stream.read(size)
+    text += _line(stream)  # in place, where `+` would copy
+    return text
+
+
 def _head(stream: TextIO) -> str:
     """Enough whole lines to show the layout, and no more: they are read slowly."""
     head, lines = "", 0
-    while lines < _HEAD_LINES and len(head) < _LONGEST_HEAD and (more := stream.read(EDGE) + _line(stream)):
+    while lines < _HEAD_LINES and len(head) < _LONGEST_HEAD and (more := _lines(stream, EDGE)):
         head += more
         lines += len(CONTENT_LINE.findall(more))
     return head
@@ -125,7 +132,7 @@ def _pieces(stream: TextIO) -> Iterator[tuple[str, bool]]:
     piece = _head(stream)
     # Work on a piece is quickest at about 100,000 cells, so long numbers come in longer pieces.
     size = 2 * PIECE if len(piece) > 14 * len(_WORD.findall(piece)) else PIECE
-    while len(ahead := stream.read(size) + _line(stream)) >= size:
+    while len(ahead := _lines(stream, size)) >= size:
         yield piece, False
         piece = ahead
     rest = (piece + ahead).rstrip("\n\x1a\0") + "\n"

@@ -17,6 +17,10 @@ class Text:
         self._padded = np.concatenate([margin, np.frombuffer(data, np.uint8), margin])
         self.characters: Bytes = self._padded[_MARGIN:]
 
+    def before(self, places: Indices, back: int) -> Bytes:
+        """The character `back` bytes before each place."""
+        return self._padded[_MARGIN - back :].take(places)
+
     def windows(self, places: Indices, width: int, back: int = 0) -> Bytes:
         """The `width` bytes from each place on, or from `back` bytes before it, all in one row."""
         count = len(self.characters) - width

@@ -5,7 +5,7 @@ beside it, so their sum nearly always rounds correctly. Python reads the few for
 """
 
 import math
-from fractions import Fraction
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,15 +23,18 @@ _MINUS, _PLUS, _ZERO = b"-+0"
 
 def _split_power(exponent: int) -> tuple[float, float]:
     """Ten to that power is head × (1 + excess), with 26 bits in the head."""
-    power = Fraction(10) ** exponent
-    fraction, bits = math.frexp(power)
+    above, below = 10 ** max(exponent, 0), 10 ** max(-exponent, 0)
+    fraction, bits = math.frexp(above / below)
     head = math.ldexp(int(fraction * 2**26), bits - 26)
-    return head, float(power / Fraction(head) - 1)
+    head_above, head_below = head.as_integer_ratio()
+    return head, (above * head_below - below * head_above) / (below * head_above)
 
 
-_POWERS = np.array([_split_power(exponent) for exponent in range(-_REACH, _REACH + 1)])
-# By twice the row of `_POWERS`, plus 1 for a minus sign.
-_HEADS, _EXCESSES = np.outer(_POWERS[:, 0], [1, -1]).ravel(), _POWERS[:, 1].repeat(2)
+@cache
+def _powers() -> tuple[Array, Array]:
+    """The heads and the excesses, by twice the exponent counted from the lowest, plus 1 for a minus sign."""
+    heads, excesses = np.array([_split_power(exponent) for exponent in range(-_REACH, _REACH + 1)]).T
+    return np.outer(heads, [1, -1]).ravel(), excesses.repeat(2)
 
 
 def long_numbers(text: Text, starts: Indices, ends: Indices, mark: int, width: int) -> Array:
@@ -51,9 +54,9 @@ def long_numbers(text: Text, starts: Indices, ends: Indices, mark: int, width: i
     powers = before_mark + np.int16(_REACH - 8)
     count = length - has_mark
     certain = count <= _DIGITS
-    if len(cells := np.flatnonzero(length != room)):
-        some = cells if len(cells) < len(room) else slice(None)
-        exponents, found = _exponents(characters, firsts[some] + length[some], ends[some])
+    if (goes_on := length != room).any():
+        some = slice(None) if goes_on.all() else np.flatnonzero(goes_on)
+        exponents, found = _exponents(text, ends[some], room[some] - length[some])
         powers[some] += exponents
         plain[some] &= found
         certain &= powers.view(np.uint16) <= 2 * _REACH
@@ -71,15 +74,16 @@ def _lowest_bit(bits: NDArray[np.unsignedinteger]) -> Bytes:
     return np.bitwise_count((bits - 1) & ~bits)
 
 
-def _exponents(text: Bytes, starts: Indices, ends: Indices) -> tuple[NDArray[np.int16], Mask]:
+def _exponents(text: Text, ends: Indices, sizes: NDArray[np.int32]) -> tuple[NDArray[np.int16], Mask]:
     """The values of endings such as e5 and E-123, and which of the endings are such."""
-    signs = text[1:].take(starts)
+    starts = ends - sizes
+    signs = text.before(starts, -1)
     negative = signs == _MINUS
-    length = (ends - starts).astype(np.int32) - 1 - (negative | (signs == _PLUS))
-    found = (text.take(starts) | 32 == ord("e")) & (length > 0) & (length <= 3)
+    length = sizes.clip(0, 9).astype(np.int8) - 1 - (negative | (signs == _PLUS))
+    found = (text.characters.take(starts) | 32 == ord("e")) & (length > 0) & (length <= 3)
     values = np.zeros(len(starts), np.int16)
     for place in range(min(3, length.max())):
-        characters, used = text.take(ends - (1 + place), mode="clip"), length > place
+        characters, used = text.before(ends, 1 + place), length > place
         found &= is_digit(characters) | ~used
         values += (characters - _ZERO) * used * np.int16(10**place)
     return values * found * (1 - 2 * negative.view(np.int8)), found
@@ -102,9 +106,9 @@ def _bounds(groups: NDArray[np.int32], rows: Indices) -> tuple[Array, Array]:
         fraction += groups[:, 2] * 1e-8
     fraction *= 1e-8
     small = first + fraction
-    small *= _EXCESSES.take(rows, mode="clip")
+    heads, excesses = (table.take(rows, mode="clip") for table in _powers())
+    small *= excesses
     small += fraction
-    heads = _HEADS.take(rows, mode="clip")
     first *= heads
     small *= heads
     return first + small * (1 + _SLACK), first + small * (1 - _SLACK)

@@ -20,6 +20,10 @@ def plain_numbers(
     """By column, with NaN for other cells. A column of numbers that fit no width is left out."""
     lengths = np.sort(ends[:_ROWS_JUDGED] - starts[:_ROWS_JUDGED], axis=0)
     fitting = np.searchsorted(_LONGEST_CELLS, lengths[len(lengths) * 4 // 5])
+    if 4 * np.count_nonzero(fitting == len(_WIDTHS) - 1) > 3 * len(fitting):
+        fitting = np.maximum(
+            fitting, len(_WIDTHS) - 1
+        )  # setting a few columns apart costs more than it saves
     text = Text(data)
     found: dict[int, Array] = {}
     for position, width in enumerate(_WIDTHS):
@@ -37,7 +41,7 @@ def _read(text: Text, starts: Indices, ends: Indices, mark: int, width: int) -> 
     else:
         values = long_numbers(text, starts, ends, mark, width)
     if width < _WIDTHS[-1] and len(unread := np.flatnonzero(np.isnan(values))):
-        unread = unread[is_digit(text.characters.take(ends[unread] - 1))]
+        unread = unread[is_digit(text.before(ends[unread], 1))]
         if len(unread):
             values[unread] = long_numbers(text, starts[unread], ends[unread], mark, _WIDTHS[-1])
     return values
