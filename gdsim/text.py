@@ -26,6 +26,15 @@ def number(value: float, digits: int = 4) -> str:
     return mantissa[:-1] + power if mantissa in ("1", "−1") else f"{mantissa}×{power}"
 
 
+def places(scale: float) -> int:
+    """The decimals that give three digits of `scale`. No pixel tells more, and a class can copy them down."""
+    return 2 - math.floor(math.log10(scale))
+
+
+def rounded(value: float, scale: float) -> float:
+    return round(value, places(scale)) + 0.0
+
+
 def point(values: Iterable[float], digits: int = 4) -> str:
     """A point as (3, 2), or a bare number in one dimension. Long ones are cut short."""
     parts = [number(value, digits) for value in values]

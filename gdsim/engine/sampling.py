@@ -26,10 +26,10 @@ def gradients_of(problem: Problem, points: Array) -> Array:
     return _in_pieces(problem.gradient, problem, points).T
 
 
-def lengths(vectors: Array) -> Array:
-    """Along the last axis, safe from overflow and underflow."""
+def lengths(vectors: Array, axis: int = -1) -> Array:
+    """Safe from overflow and underflow."""
     with np.errstate(all="ignore"):
-        return np.hypot.reduce(vectors, axis=-1, initial=0)
+        return np.hypot.reduce(vectors, axis=axis, initial=0)
 
 
 def length(vector: Array) -> float:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gdsim.arrays import Array, Mask
-from gdsim.engine.sampling import is_cheap, view_widths
+from gdsim.engine.sampling import is_cheap, lengths, view_widths
 from gdsim.engine.stepper import Stepper
 from gdsim.optimizers.descent import GradientDescent
 from gdsim.problems.base import Objective, Problem
@@ -173,9 +173,9 @@ class _Trials:
     def _motion(self, points: Array, moves: Array) -> tuple[Mask, Mask]:
         """Which runs rest, and which swing to and fro. Both arrays are `(looks, D, K)`."""
         late = _LOOKS // 4
-        way = np.hypot.reduce(points[-1] - self._start[:, None], initial=0)
-        gaps = np.hypot.reduce(points[-late - 1 :] - points[-1], axis=1, initial=0)
-        earlier, steps = np.hypot.reduce(moves[-2 * late :], axis=1, initial=0).reshape(2, late, -1)
+        way = lengths(points[-1] - self._start[:, None], axis=0)
+        gaps = lengths(points[-late - 1 :] - points[-1], axis=1)
+        earlier, steps = lengths(moves[-2 * late :], axis=1).reshape(2, late, -1)
         resting = np.maximum(gaps[-3:].max(axis=0), steps[-3:].max(axis=0)) <= _RESTING * way
         turning = self._stride * steps.sum(axis=0) > 2 * gaps[0]
         lasting = steps.max(axis=0) > 0.7 * earlier.max(axis=0)

@@ -1,7 +1,6 @@
 """The cost, or another quantity, along each run."""
 
 from functools import cached_property, partial
-from itertools import count
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -17,6 +16,7 @@ from gdsim.figures.ink import Ink
 from gdsim.figures.legend import legend_width, paint_legend, short_labels
 from gdsim.figures.terrain import stride_note
 from gdsim.figures.theme import faded
+from gdsim.figures.ticks import round_up
 from gdsim.figures.trail import Trail
 from gdsim.text import number
 
@@ -25,7 +25,7 @@ _SINGULAR = {"steps": "step", "evaluations": "evaluation", "epochs": "epoch"}
 
 def horizon(reached: float) -> int:
     """A round end for an axis that must not tell how far a run goes beyond `reached`."""
-    return next(end for power in count(1) for factor in (1, 2, 5) if (end := factor * 10**power) >= reached)
+    return round(round_up(max(reached, 10)))
 
 
 class CostFigure(Figure):

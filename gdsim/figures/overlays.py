@@ -12,6 +12,7 @@ from gdsim.figures.geometry import clip_to_unit, inside_unit, lengths, pairs
 from gdsim.figures.ink import Ink
 from gdsim.figures.step import explanation
 from gdsim.figures.theme import faded
+from gdsim.figures.ticks import round_up
 from gdsim.text import number
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ def _paint_terms(ink: Ink, figure: "TerrainFigure", step: int) -> str:
     longest = max(float(lengths(vector @ figure.landscape.plane.basis / spans)) for _, _, vector in arrows)
     if not inside_unit(figure.across(here[None]))[0] or not 1e-300 < longest < np.inf:
         return ""
-    zoom = _round_up(_SHORTEST_ARROWS / longest)
+    zoom = round_up(max(0.999 * _SHORTEST_ARROWS / longest, 1))
 
     def paint_arrow(tail: Array, vector: Array, colour: str, width: float) -> None:
         points = here + zoom * np.array([tail, tail + vector])
@@ -106,13 +107,6 @@ def _paint_terms(ink: Ink, figure: "TerrainFigure", step: int) -> str:
             1.2,
         )
     return f"Arrows {number(zoom)}× as long" if zoom > 1 else ""
-
-
-def _round_up(factor: float) -> float:
-    if factor <= 1:
-        return 1
-    power = 10.0 ** math.floor(math.log10(factor))
-    return next(power * digit for digit in (1, 2, 5, 10) if power * digit >= factor * 0.999)
 
 
 def _paint_curvature(ink: Ink, figure: "TerrainFigure", here: Array) -> str:

@@ -27,10 +27,16 @@ def _labelled(values: Array, places: Array) -> Ticks:
     return Ticks(places, [number(value, digits) for value in values.tolist()])
 
 
+def round_up(value: float) -> float:
+    """To 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= value)
+
+
 def linear_ticks(low: float, high: float, most: float, whole: bool = False) -> Ticks:
     rough = (high - low) / max(most, 2)
     power = 10.0 ** math.floor(math.log10(rough))
-    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+    step = round_up(0.999 * rough)
     # One tick would give no sense of scale.
     finer = (step, *(power * factor for factor in (5, 2, 1) if power * factor < step))
     step = next((each for each in finer if math.floor(high / each) > math.ceil(low / each)), power)

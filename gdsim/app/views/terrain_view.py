@@ -18,6 +18,7 @@ from gdsim.figures.overlays import probe_ends
 from gdsim.figures.terrain import TerrainFigure
 from gdsim.scene.schema import Scene
 from gdsim.scene.view import Camera
+from gdsim.text import rounded
 
 _GRAB = 15
 _ZOOM_A_NOTCH = 1.18
@@ -89,11 +90,9 @@ class TerrainView(FigureView):
         if shown is None:
             self.session.told.emit("To drag the start, first choose two weights under Plane.")
             return
-        # No finer than a pixel can tell, so that the start is a number that a class can copy down.
-        decimals = [2 - math.floor(math.log10((high - low) / 3)) for low, high in figure.landscape.range]
         weights = figure.frame.track.run.path[0].tolist()
-        for index, value, places in zip(shown, where.tolist(), decimals, strict=True):
-            weights[index] = round(value, places) + 0.0
+        for index, value, (low, high) in zip(shown, where.tolist(), figure.landscape.range, strict=True):
+            weights[index] = rounded(value, (high - low) / 3)
 
         def change(scene: Scene) -> Scene:
             return held_still(scene, self.session.stage).with_run(scene.selected, start=tuple(weights))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 from gdsim.app.widgets.basic import describe, set_kind, stack
 from gdsim.arrays import Interval
 from gdsim.errors import InputError
-from gdsim.text import parse_number, quoted
+from gdsim.text import parse_number, quoted, rounded
 
 _NOTCHES = 1000
 _HANDLE = 16
@@ -221,6 +221,6 @@ class NumberSlider(QWidget):
         if self._log:
             value = float(f"{low * (high / low) ** share:.2g}")
         else:
-            value = round(low + share * (high - low), 2 - math.floor(math.log10((high - low) * 1.01)))
+            value = rounded(low + share * (high - low), (high - low) * 1.01)
         value = min(max(value, low), high)
         return round(value) if self._whole else float(value)

@@ -11,6 +11,7 @@ from gdsim.engine.arrival import LOOK_AHEAD, Goals, moves_on, radius_of
 from gdsim.engine.explore.ends import Ends
 from gdsim.engine.explore.fates import HALTED, RESTING, UNSETTLED, Fates, follow_to_end
 from gdsim.engine.explore.plan import Plan, Varied, some_of
+from gdsim.engine.nearby import WithDecay
 from gdsim.engine.sampling import lengths
 
 _STRIDE_WORK = 500_000
@@ -49,10 +50,10 @@ def steps_to_arrive(
 @np.errstate(all="ignore")
 def _floors(plan: Plan, start: Array, places: Array, varied: Varied) -> Array:
     """Where the slope vanishes straight downhill of runs that rest by no known end, as in a trough."""
-    decay = plan.stepper(places, varied).spec.optimizer.penalty()
-    g = plan.problem.gradient(places) + decay * places
+    objective = WithDecay(plan.problem, plan.stepper(places, varied).spec.optimizer.penalty())
+    g = objective.gradient(places)
     probe = g / lengths(g.T) * radius_of(plan.problem, start, places.T)
-    beyond = plan.problem.gradient(places - probe) + decay * (places - probe)
+    beyond = objective.gradient(places - probe)
     share = (g * probe).sum(axis=0) / ((g - beyond) * probe).sum(axis=0)
     return np.where(g.any(axis=0), places - share * probe, places)
 

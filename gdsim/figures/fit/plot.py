@@ -17,6 +17,7 @@ from gdsim.figures.geometry import clip_to_unit, inside_unit, lengths
 from gdsim.figures.ink import Ink
 from gdsim.figures.theme import MARKERS, Look, Theme, faded
 from gdsim.figures.ticks import Ticks
+from gdsim.text import rounded
 
 _CLASS_COLOURS = (1, 0, 2, 4, 3, 5)  # of the theme's terms, the most unlike first
 _GRAB = 9
@@ -53,9 +54,8 @@ def holding(label: str, values: Array, extra: Array, most: float = 2.2) -> Axis:
     return both if both.high - both.low <= most * (own.high - own.low) else own
 
 
-def rounded(axis: Axis, unit: float) -> float:
-    """No finer than a pixel can tell, so that it is a number that a class can copy down."""
-    return round(float(axis.value(unit)), 2 - int(np.floor(np.log10((axis.high - axis.low) / 3)))) + 0.0
+def picked(axis: Axis, unit: float) -> float:
+    return rounded(float(axis.value(unit)), (axis.high - axis.low) / 3)
 
 
 class Plot(ABC):
@@ -181,4 +181,4 @@ class FlatPlot(Plot):
 
     def _values_at(self, x: float, y: float) -> tuple[float, float]:
         across, up = self.axes.to_unit(x, y)
-        return rounded(self.axes.x, across), rounded(self.axes.y, up)
+        return picked(self.axes.x, across), picked(self.axes.y, up)

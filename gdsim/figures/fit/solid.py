@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from gdsim.arrays import Array
 from gdsim.figures.axes import Axis
 from gdsim.figures.box import Box
-from gdsim.figures.fit.plot import Plot, Point, holding, rounded
+from gdsim.figures.fit.plot import Plot, Point, holding, picked
 from gdsim.figures.fit.shown import Records
 from gdsim.figures.geometry import bounded, inside_unit, lengths
 from gdsim.figures.ink import Ink, elided
@@ -122,7 +122,7 @@ class SolidPlot(Plot):
         foot = self.units(row, np.empty(0))[0, 0]
         upright = np.linspace((*foot[:2], -1), (*foot[:2], 2), 3001)
         height = upright[np.abs(self.from_unit(upright)[:, 1] - y).argmin(), 2]
-        return Point(tuple(row.features[0].tolist()), rounded(self.extent[2], height))
+        return Point(tuple(row.features[0].tolist()), picked(self.extent[2], height))
 
     def added(self, x: float, y: float, w: Array) -> Point | None:
         """On the model's surface."""
@@ -130,7 +130,7 @@ class SolidPlot(Plot):
         gaps = np.where(inside_unit(mesh), lengths(self.from_unit(mesh) - (x, y)), np.inf)
         if gaps.min() > _NEAR:
             return None
-        *features, height = map(rounded, self.extent, mesh[gaps.argmin()])
+        *features, height = map(picked, self.extent, mesh[gaps.argmin()])
         return Point(tuple(features), height)
 
 

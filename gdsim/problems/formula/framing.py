@@ -10,7 +10,7 @@ import numpy as np
 
 from gdsim.arrays import Array, Interval
 from gdsim.problems.base import Demo, Problem
-from gdsim.problems.formula.starts import choose_start, tidy
+from gdsim.problems.formula.starts import choose_start
 from gdsim.problems.formula.stationary import (
     Stationary,
     directions,
@@ -19,6 +19,7 @@ from gdsim.problems.formula.stationary import (
     scattered,
 )
 from gdsim.problems.formula.walls import Wells
+from gdsim.text import rounded
 
 _PLAIN_RADIUS = 5.0  # for a cost with no length of its own, such as a quadratic
 _FARTHEST = 1e100
@@ -30,7 +31,7 @@ def choose_demo(problem: Problem, origins: Callable[[], Array]) -> Demo:
     """`origins` gives other points than zero to look around, shape `(D, n)`."""
     found, origin = _landmarks(problem, origins)
     centre, radius = _frame(problem, found.points, origin)
-    centre, radius = _rounded(*_trimmed(problem, centre, radius))
+    centre, radius = _round_frame(*_trimmed(problem, centre, radius))
     start = choose_start(problem, centre, radius)
     if not problem.quadratic and found.is_minimum.any():
         wells = Wells(problem, found.points[:, found.is_minimum])
@@ -143,12 +144,12 @@ def _trimmed(problem: Problem, centre: Array, radius: float) -> tuple[Array, flo
 
 def _beside_pole(wells: Wells, centre: Array, radius: float) -> tuple[Array, float]:
     """The foot of the wall is at the edge of the view, and the room goes to the open side."""
-    radius = _rounded(centre, 3 * radius)[1]
+    radius = _round_frame(centre, 3 * radius)[1]
     ways = np.hstack([-np.eye(len(centre)), np.eye(len(centre))])
     distances = radius * np.linspace(0.02, 1, 50)
     held = wells.hold((centre[:, None, None] + ways[..., None] * distances).reshape(len(centre), -1))
     below, above = radius * held.reshape(2, len(centre), -1).mean(axis=2)
-    return _rounded(centre + above - below, radius)
+    return _round_frame(centre + above - below, radius)
 
 
 def _between_walls(wells: Wells, radius: float) -> tuple[Array, float]:
@@ -158,10 +159,10 @@ def _between_walls(wells: Wells, radius: float) -> tuple[Array, float]:
         if wells.hold(centre[:, None] + radius * scattered(len(centre), 64)).mean() >= 0.75:
             break
         radius *= 0.7
-    return _rounded(centre, radius)
+    return _round_frame(centre, radius)
 
 
-def _rounded(centre: Array, radius: float) -> tuple[Array, float]:
+def _round_frame(centre: Array, radius: float) -> tuple[Array, float]:
     radius = max(radius, 1e-9 * float(np.abs(centre).max()), 1e-12)
     decade = 10.0 ** math.floor(math.log10(radius))
     radius, grain = next(
@@ -173,4 +174,4 @@ def _rounded(centre: Array, radius: float) -> tuple[Array, float]:
 
 
 def _interval(middle: float, radius: float) -> Interval:
-    return tidy(middle - radius, radius), tidy(middle + radius, radius)
+    return rounded(middle - radius, radius), rounded(middle + radius, radius)

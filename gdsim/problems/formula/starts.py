@@ -1,6 +1,5 @@
 """A start for a formula that nobody has seen before."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -8,15 +7,12 @@ import numpy as np
 from gdsim.arrays import Array, Mask
 from gdsim.problems.base import Problem
 from gdsim.problems.formula.stationary import scattered
+from gdsim.text import places, rounded
 
 # Starts in order of preference, in a view of -1..1. The 3D camera faces the corner (-1, 1).
 _STARTS = np.array(
     [(-0.8, 0.6), (-0.5, 0.8), (0.6, 0.8), (-0.8, -0.5), (-0.8, 0.1), (-0.1, 0.8), (0.8, 0.2), (0.7, -0.6)]
 ).T
-
-
-def tidy(value: float, radius: float) -> float:
-    return round(value, 2 - math.floor(math.log10(radius))) + 0.0
 
 
 def _ranked(values: Array, share: float) -> float:
@@ -41,7 +37,7 @@ def choose_start(
     dimensions = len(centre)
     preferred = np.vstack([_STARTS, 0.8 * scattered(dimensions, _STARTS.shape[1])])[:dimensions]
     offsets = np.hstack([preferred, preferred / 2, preferred / 4, 0.9 * scattered(dimensions, 200)])
-    candidates = np.round(centre[:, None] + radius * offsets, 2 - math.floor(math.log10(radius)))
+    candidates = np.round(centre[:, None] + radius * offsets, places(radius))
     costs, slopes = problem.cost(candidates), np.abs(problem.gradient(candidates)).max(axis=0)
     defined = np.isfinite(costs) & np.isfinite(slopes)
     if allowed and (narrower := defined & allowed(candidates)).any():
@@ -57,4 +53,4 @@ def choose_start(
     if not _settles_in_view(problem, best, centre, radius):
         score += 2 * (score > 1) * _settles_in_view(problem, candidates, centre, radius)
         best = candidates[:, score.argmax()]
-    return tuple(tidy(float(value), radius) for value in best)
+    return tuple(rounded(float(value), radius) for value in best)
