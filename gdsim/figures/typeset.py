@@ -7,11 +7,7 @@ from PySide6.QtCore import QByteArray, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from gdsim.errors import InputError
-from gdsim.text import quoted
-
 _SIZE = 24
-_LONGEST = 6000
 _STAND_IN = "#010203"
 _typesetter = ThreadPoolExecutor(1, "gdsim typesetter")
 
@@ -29,19 +25,9 @@ def _svg(latex: str, colour: str, inline: bool) -> bytes:
 @lru_cache(maxsize=256)
 def _in_stand_in_colour(latex: str, inline: bool) -> str:
     """So that a change of theme sets nothing again."""
-    import ziamath
+    from gdsim.figures.maths_svg import maths_svg
 
-    if len(latex) > _LONGEST:
-        raise InputError("This formula is too long to typeset.")
-    ziamath.config.svg2 = False
-    ziamath.config.precision = 3
-    try:
-        svg = ziamath.Latex(latex, size=_SIZE, color=_STAND_IN, inline=inline).svg()
-    except Exception as error:
-        # The converter has no error type of its own: bad LaTeX raises whatever it runs into.
-        raise InputError(f"{quoted(latex)} is not LaTeX that can be typeset.") from error
-    # Or Qt outlines each letter in a PDF, which makes it look bold.
-    return svg.replace("<svg ", '<svg stroke="none" stroke-width="0" ', 1)
+    return maths_svg(latex, _SIZE, _STAND_IN, inline)
 
 
 class Maths:
