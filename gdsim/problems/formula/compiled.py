@@ -13,7 +13,6 @@ from gdsim.problems.formula.kernels import Kernel, kernel, tile_kernel
 
 Parameters = Sequence[float | Array]
 
-_FEW_CALLS = 100
 _LEAST_TILE = 1000  # numbers
 _WORTH_COMPILING = 50_000  # likewise: fewer take less time than compiling for tiles does
 
@@ -26,7 +25,6 @@ class Compiled:
         self.parameters = parameters
         self.degree = degrees(graph, weights)[graph]  # as a polynomial in the weights; infinite if none
         self._graph = graph
-        self._hessians = 0  # calls so far
 
     def value(self, w: Array, p: Parameters = ()) -> Array:
         return self._value.at(w, p)[0]
@@ -35,11 +33,8 @@ class Compiled:
         return self._gradient.at(w, p)
 
     def hessian(self, w: Array, p: Parameters = ()) -> Array:
-        # Framing a new formula compiles its expansion, which serves until Hessians are wanted in earnest.
-        self._hessians += 1
-        few = (
-            self._hessians < _FEW_CALLS and w.size <= _LEAST_TILE and all(type(value) is float for value in p)
-        )
+        # Framing a new formula compiles its expansion, and at a few points that is as quick.
+        few = w.size <= _LEAST_TILE and all(type(value) is float for value in p)
         entries = self._expansion.at(w, p)[1 + len(w) :] if few else self._hessian.at(w, p)
         return entries.reshape(len(w), len(w), *entries.shape[1:])
 
