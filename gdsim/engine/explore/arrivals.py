@@ -11,7 +11,6 @@ from gdsim.engine.arrival import LOOK_AHEAD, Goals, moves_on, radius_of
 from gdsim.engine.explore.ends import Ends
 from gdsim.engine.explore.fates import HALTED, RESTING, UNSETTLED, Fates, follow_to_end
 from gdsim.engine.explore.plan import Plan, Varied, some_of
-from gdsim.engine.nearby import WithDecay
 from gdsim.engine.sampling import lengths
 
 _STRIDE_WORK = 500_000
@@ -50,7 +49,7 @@ def steps_to_arrive(
 @np.errstate(all="ignore")
 def _floors(plan: Plan, start: Array, places: Array, varied: Varied) -> Array:
     """Where the slope vanishes straight downhill of runs that rest by no known end, as in a trough."""
-    objective = WithDecay(plan.problem, plan.stepper(places, varied).spec.optimizer.penalty())
+    objective = plan.objective(places, varied)
     g = objective.gradient(places)
     probe = g / lengths(g.T) * radius_of(plan.problem, start, places.T)
     beyond = objective.gradient(places - probe)

@@ -109,9 +109,9 @@ def _follow_closely(
     yield from _judge(plan, ends, starts, places, state, fates, runs)
     lost = calm & (fates.codes[runs] == UNSETTLED)
     if lost.any():
-        decay = plan.stepper(starts, varied).spec.optimizer.penalty()
+        objective = plan.objective(starts, varied)
         with np.errstate(all="ignore"):
-            before, after = (lengths((plan.problem.gradient(w) + decay * w).T) for w in (starts, places))
+            before, after = (lengths(objective.gradient(w).T) for w in (starts, places))
         level = lost & (after <= _LEVEL * before)
         fates.codes[runs[level]], fates.near[runs[level]] = RESTING, -1
         fates.steps[runs[lost & ~level]] = plan.steps

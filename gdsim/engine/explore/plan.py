@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gdsim.arrays import Array
+from gdsim.engine.nearby import WithDecay
 from gdsim.engine.run import Run
 from gdsim.engine.sampling import view_widths
 from gdsim.engine.stepper import Stepper
@@ -77,6 +78,9 @@ class Plan:
 
     def is_shaken(self, varied: Varied) -> bool:
         return bool(self.spec.noise.size or "noise.size" in varied or self.batches)
+
+    def objective(self, starts: Array, varied: Varied) -> WithDecay:
+        return WithDecay(self.problem, self.stepper(starts, varied).spec.optimizer.penalty())
 
     def stepper(self, starts: Array, varied: Varied | None = None, swarm: int | None = None) -> Stepper:
         return Stepper(self.problem, self.spec, self.seed, starts, self.alpha, varied, swarm)
