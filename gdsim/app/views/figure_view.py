@@ -84,7 +84,7 @@ class FigureView(QWidget):
     @property
     def finished(self) -> bool:
         """Whether what is on the screen is drawn at its best."""
-        return not (self._draft or self.behind)
+        return not (self._draft or self.behind) and self._pictured[0] is self.figure
 
     def set_scale(self, scale: float) -> None:
         if scale != self.scale:

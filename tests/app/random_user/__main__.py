@@ -5,6 +5,7 @@ import faulthandler
 import os
 import sys
 import tempfile
+from statistics import median
 
 from gdsim.app.main import application
 from tests.app.random_user.machine import act
@@ -23,8 +24,9 @@ with tempfile.TemporaryDirectory() as home:
     if options.what == "act":
         tally = act(options.amount, options.seed)
         print(", ".join(f"{count:,} {name}" for name, count in tally.counts.items()))
-        # The first third brings in the libraries, dialogs and fonts.
-        faults, warm, final = tally.faults, tally.megabytes[len(tally.megabytes) // 3], tally.megabytes[-1]
+        # The first third brings in the libraries, dialogs and fonts. One reading alone can be 10% off.
+        faults, levels = tally.faults, tally.megabytes[len(tally.megabytes) // 3 :]
+        warm, final = median(levels[:3]), median(levels[-3:])
     else:
         with watching() as faults:
             warm, final = play(options.amount)

@@ -31,6 +31,7 @@ _FORMULAS = [
     *("log(x) + y^2", "sqrt(x)", "1/x", "1/(x*y)", "tan(x) + y", "exp(exp(x + y))", "x^x", "max(x, y, 0)"),
     *("0*x", "0*x*y", "1e300*x^2", "1e-300*(x^2 + y^2)", "sqrt(-1 - x^2)", "(x - 1e9)^2 + y^2", "-x^2 - y^2"),
     *("k*x^2; k = 0", "x^k + y^2; k = -2", "7", "x +", "((x)", "x;", "a*x + b", "a*exp(b*x)", "a*x1", "a/x"),
+    *("1+x*(" * 16 + "y" + ")" * 16, "1/(x^2+" * 8 + "y^2" + ")" * 8),
 ]
 TABLES = {
     "line.csv": "hours,mark\n" + "".join(f"{n},{2 * n + n % 3}\n" for n in range(12)),
