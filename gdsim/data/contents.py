@@ -64,6 +64,11 @@ class Column:
     strays: str = ""  # the first of them, and its line
     problem: str = ""  # why the column cannot be chosen until an option is given
 
+    @property
+    def is_mixed(self) -> bool:
+        """More text among its numbers than typing errors explain, as in the codes of tickets."""
+        return self.stray_count > max(2, len(self.values) // 20)
+
 
 @dataclass(frozen=True, eq=False)
 class Table:

@@ -8,8 +8,9 @@ import numpy as np
 from gdsim.arrays import Array
 from gdsim.data.contents import Column, Table
 from gdsim.data.limits import MAX_CLASSES
-from gdsim.data.reading.cells import is_number
+from gdsim.data.reading.cells import is_number, is_text
 from gdsim.errors import InputError
+from gdsim.text import quoted
 
 _TARGET_NAME = re.compile("y|target|label|class|outcome|response", re.IGNORECASE)
 _LIKELY_NAME = re.compile("species|variety|diagnosis|survived", re.IGNORECASE)
@@ -31,7 +32,8 @@ def default_target(table: Table, features: Sequence[Column], classes: Sequence[s
             if names.fullmatch(column.name) and not _is_coordinate(column, table):
                 return column
     # Text amid the numbers is more often an attribute than the thing to predict.
-    fitting = [c for c in usable if c.kind == "number" or c is free[-1] or _CLASS_NAME.fullmatch(c.name)]
+    last = next((c for c in reversed(free) if _mostly_filled(c) and len(c.labels) != 1), None)  # not remarks
+    fitting = [c for c in usable if c.kind == "number" or c is last or _CLASS_NAME.fullmatch(c.name)]
     fitting = [column for column in fitting if not _holds_years(column)] or fitting
     # With a code and then names at its end, a table does not keep its target last, so it is likely first.
     if len(fitting) > 2 and fitting[-1] is not free[-1] and _is_code(fitting[-1]):
@@ -75,13 +77,25 @@ def _holder_of(classes: Sequence[str], columns: Sequence[Column]) -> Column | No
 
 
 def _hint(table: Table) -> str:
-    if len(table.columns) == 1:
-        return " Only one column was found: check the separator (--separator)."
-    return (
-        " Row numbers, ids and dates are used only when chosen."
-        if any(c.is_id for c in table.columns)
-        else ""
+    """Why columns that the user takes for numbers are none."""
+    texts = (
+        row[position]
+        for position, column in enumerate(table.columns)
+        for row in table.preview
+        if column.kind != "date" and is_text(row[position]) and re.search(r"\d", row[position])
     )
+    text = next(texts, "")
+    hint = f" {quoted(text)} is not a number." if text else ""
+    if len(table.columns) == 1:
+        if table.sheets:
+            return f"{hint} Only one column was found: give each value a cell of its own."
+        quotes = ", and that whole rows are not in quotes" if (table.options.separator or "") in text else ""
+        return f"{hint} Only one column was found: check the separator (--separator){quotes}."
+    if any(c.kind == "date" for c in table.columns):
+        hint += " Dates and times cannot be fitted: write them as numbers, such as days or seconds."
+    if any(c.is_id for c in table.columns):
+        hint += " Row numbers and ids are used only when chosen."
+    return hint
 
 
 def _is_coordinate(column: Column, table: Table) -> bool:
@@ -114,9 +128,7 @@ def _mostly_filled(column: Column) -> bool:
 
 
 def _measures(column: Column) -> bool:
-    if column.kind != "number" or column.is_id or not _mostly_filled(column):
-        return False
-    if column.stray_count > max(2, len(column.values) // 20):  # codes such as tickets, often all digits
+    if column.kind != "number" or column.is_id or column.is_mixed or not _mostly_filled(column):
         return False
     return bool(column.problem or np.fmin.reduce(column.values) < np.fmax.reduce(column.values))
 

@@ -48,6 +48,14 @@ def test_an_indented_comment_among_many_rows_is_left_out():
     assert table.rows == 200_000
 
 
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+@pytest.mark.parametrize("repeats", [3, 100_000])
+def test_semicolons_that_end_rows_are_no_part_of_a_label(separator, repeats):
+    text = "x,kind;;\n" + "1.5,low;;\n2.5,high; \n3.5,low\n" * repeats
+    x, kind = table_from_text(text.replace(",", separator)).columns
+    assert (kind.name, kind.labels, x.values.sum()) == ("kind", ("high", "low"), 7.5 * repeats)
+
+
 def test_progress_cancels(tmp_path):
     def cancel(fraction):
         raise KeyboardInterrupt

@@ -38,6 +38,11 @@ SPELLINGS = {
     "groups": "input,\nx,y\n" + BODY,
     "trailing separator": "x,y\n" + BODY.replace("\n", ",\n"),
     "semicolons that a spreadsheet added": CLEAN.replace("\n", ";;\n"),
+    "semicolons in empty rows": (CLEAN + "\n\n").replace("\n", ";;\n"),
+    "numbered rows and their statistics": "no,x,y\n1,1.5,10\n2,2,2500.5\n3,-3.25,30\n4,4,0.125\n"
+    "Average,1.06,635\nSpread,3.1,1243\n",
+    "named rows and their statistics": "who,x,y\na,1.5,10\nb,2,2500.5\nc,-3.25,30\nd,4,0.125\n"
+    "Mean,1.06,635\nSD,3.1,1243\nSE,1.5,622\nn,4,4\n",
     "rows of a matrix": "x y\n" + BODY.replace(",", " ").replace("\n", ";\n"),
     "markdown": "| x | y |\n|---|--:|\n| 1.5 | 10 |\n| 2 | 2500.5 |\n| -3.25 | 30 |\n| 4 | 0.125 |\n",
     "R write.csv": '"","x","y"\n"3",1.5,10\n"1",2,2500.5\n"9",-3.25,30\n"4",4,0.125\n',

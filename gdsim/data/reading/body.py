@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ _TOTAL = re.compile(
 # These can also be names, as Max and SD are.
 _STATISTIC = re.compile(
     r"m[eé]dia(ne?)?|std|sd|std?\.? ?dev\.?|standard ?(deviation|abweichung)|[eé]cart.type|variance"
-    r"|(min|max)(imum)?|count"
+    r"|(min|max)(imum)?|count|n|sem?|(standard|std?\.?) ?err(or)?|range|mode|var|slope|intercept"
 )
 _FOOTER_ROWS = 100
 
@@ -100,6 +101,8 @@ class Body:
                 if self._aligned
                 else "Put quotes around a cell that holds the separator."
             )
+            if row.line == self.layout.first_line:
+                fix += f" If the line is not data, skip it (--skip-rows {row.line})."
             cells = count(row.extent, "cell")
             raise InputError(
                 f"Line {row.line:,} has {cells}, but the table has {count(width, 'column')}. {fix}"
@@ -118,6 +121,10 @@ class Body:
             ):
                 break
             end = gap
+        # Where rows are numbered, any words that follow "Mean" name more statistics.
+        if 0 in self._shape.numeric:
+            worded = takewhile(lambda i: is_text(rows[i].cells[0]), range(end - 1, first - 1, -1))
+            end = min((i for i in worded if self._is_summary(rows[i], rows)), default=end)
         while end > first and (
             self._is_remark(rows[end - 1], apart=False) or self._is_summary(rows[end - 1], rows)
         ):

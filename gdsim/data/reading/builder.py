@@ -1,23 +1,23 @@
 """Blocks of cells in, a table out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from gdsim.arrays import Array, read_only
 from gdsim.data.contents import PREVIEW_ROWS, Column, DecimalMark, ReadOptions, Table
-from gdsim.data.limits import MAX_CLASSES, check_size, most_rows
+from gdsim.data.limits import check_size, most_rows
 from gdsim.data.reading.body import Block, Body
 from gdsim.data.reading.bulk import BulkCells
-from gdsim.data.reading.cells import NO_NUMBER, NO_TEXT, is_missing, is_number, starts_with_number
+from gdsim.data.reading.cells import NO_NUMBER, NO_TEXT, is_missing
+from gdsim.data.reading.doubts import doubts_on_column, doubts_without_header
 from gdsim.data.reading.identifiers import with_id_flags
 from gdsim.data.reading.labels import LabelReader
 from gdsim.data.reading.numbers import NumberReader
 from gdsim.data.reading.shape import holds_numbers
 from gdsim.data.wording import listed
 from gdsim.errors import InputError
-from gdsim.text import quoted
 
 _CELLS_JUDGED = 200
 
@@ -91,14 +91,13 @@ class TableBuilder:
         percent = [
             n for n, r in zip(names, readers, strict=True) if isinstance(r, NumberReader) and r.has_percent
         ]
-        problems = (column.problem for column in columns if column.problem)
-        notes = (
-            *self._notes(percent),
-            *self._doubts(columns, preview[0]),
-            *_nearly_numbers(columns, preview),
-            *problems,
-        )
-        return Table(self._name, tuple(flagged), self._options, tuple(preview), notes=notes)
+        notes = self._notes(percent)
+        if not self._options.header:
+            notes += doubts_without_header(columns, preview[0], self._header_is_guessed)
+        for column, cells in zip(columns, zip(*preview, strict=True), strict=True):
+            notes += doubts_on_column(column, cells)
+        notes += [column.problem for column in columns if column.problem]
+        return Table(self._name, tuple(flagged), self._options, tuple(preview), notes=tuple(notes))
 
     def _column(
         self, name: str, reader: NumberReader | LabelReader | None, presumed: dict[DecimalMark, DecimalMark]
@@ -120,7 +119,7 @@ class TableBuilder:
             return {"point": "point"} if self._options.sheet else {"point": "point", "comma": "point"}
         return {} if self._options.separator == ";" else {"point": "point"}
 
-    def _notes(self, percent: list[str]) -> tuple[str, ...]:
+    def _notes(self, percent: list[str]) -> list[str]:
         notes = []
         if self._body.left_out:
             notes.append(f"Left out as titles, comments, totals or footers: {_lines(self._body.left_out)}.")
@@ -128,26 +127,7 @@ class TableBuilder:
             notes.append(f"Cells missing at the end of {_lines(self._body.short_lines)} count as empty.")
         if percent:
             notes.append(f"In {listed(percent)}, 5% is read as 0.05.")
-        return tuple(notes)
-
-    def _doubts(self, columns: list[Column], first_row: tuple[str, ...]) -> Iterator[str]:
-        if self._options.header or len(columns) < 2:
-            return
-        if self._header_is_guessed and first_row == tuple(map(str, range(len(columns)))):
-            yield "The first row counts 0, 1… and is read as data. If it holds names, say so (--header)."
-        if columns[0].kind == "text" and len(columns) > 2 * self._rows + 2:
-            yield "Each column is read as one variable. If the variables are in rows, transpose the table."
-
-
-def _nearly_numbers(columns: list[Column], preview: list[tuple[str, ...]]) -> Iterator[str]:
-    """The likes of 12 kg would be passed over in silence, unless they repeat as classes do."""
-    for position, column in enumerate(columns):
-        if column.kind == "text" and not 0 < len(column.labels) <= min(MAX_CLASSES, len(column.values) // 2):
-            cells = [row[position] for row in preview if not is_missing(row[position])]
-            odd = [cell for cell in cells if not is_number(cell)]
-            if odd and sum(map(starts_with_number, cells)) >= 0.8 * len(cells):
-                name, cell = quoted(column.name), quoted(odd[0])
-                yield f"The column {name} is read as text: {cell} is not a plain number."
+        return notes
 
 
 def _texts(cells: list[str] | BulkCells) -> list[str]:

@@ -48,8 +48,7 @@ class Readings(NamedTuple):
 @lru_cache(maxsize=8_192)
 def readings(cell: str) -> Readings | None:
     """None if the cell is not a finite number."""
-    # Semicolons end the rows of a matrix, and of a CSV file that a spreadsheet took for one column.
-    text = cell.strip().rstrip("; ").translate(_TYPOGRAPHY)
+    text = cell.strip().translate(_TYPOGRAPHY)
     if owed := _ACCOUNTANTS_MINUS.fullmatch(text):
         text = f"-{owed[1]}"
     match = _NUMBER.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
@@ -76,7 +75,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_missing(cell: str) -> bool:
-    return cell.strip().rstrip(";").casefold() in NO_NUMBER
+    return cell.strip().casefold() in NO_NUMBER
 
 
 def starts_with_number(cell: str) -> bool:

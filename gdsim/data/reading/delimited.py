@@ -12,13 +12,14 @@ from gdsim.data.reading.ahead import Splitter
 from gdsim.data.reading.body import Body
 from gdsim.data.reading.builder import TableBuilder
 from gdsim.data.reading.layout import Layout, find_layout
-from gdsim.data.reading.separator import CONTENT_LINE, find_separator
+from gdsim.data.reading.separator import CONTENT_LINE, doubts_on_commas, find_separator
 from gdsim.data.reading.shape import Row
 from gdsim.data.reading.splitting import (
     OpenQuoteError,
     aligned_width,
     regroup_aligned,
     split_rows,
+    without_row_ends,
 )
 from gdsim.errors import InputError
 
@@ -57,10 +58,11 @@ def read_text(
     declared = _DECLARED_SEPARATOR.match(text)
     if declared:
         text, line = text[declared.end() :], line + 1
-    separator = (
-        options.separator or (declared and declared[1].isascii() and declared[1]) or find_separator(text)
-    )
+    named = options.separator or (declared and declared[1].isascii() and declared[1])
+    separator = named or find_separator(text)
     aligned = separator == BLANKS
+    text = without_row_ends(text, separator)
+    pieces = ((without_row_ends(piece, separator), last) for piece, last in pieces)
 
     rows, unfinished = split_rows(text, separator, line)
     if unfinished and is_last:
@@ -72,6 +74,10 @@ def read_text(
         raise InputError(f"{name} is empty." if not text.strip() else f"{name} has no rows of data.")
     if 2 * likely_rows > most_rows(layout.shape.width):
         check_size(count_rows(), layout.shape.width)
+    is_bare = not named and separator == "," and not layout.header and layout.shape.width == 2
+    doubts = (
+        doubts_on_commas([r for r in rows[:_HEAD_LINES] if r.line >= layout.first_line]) if is_bare else ()
+    )
     body = Body(layout, aligned)
     builder = TableBuilder(name, replace(options, separator=separator, sheet=None), body, likely_rows)
     report()
@@ -93,7 +99,8 @@ def read_text(
                 builder.add(body.block(rows, is_last))
             report()
             if is_last:
-                return builder.table()
+                table = builder.table()
+                return replace(table, notes=doubts + table.notes)
             text, is_last = splitter.next_piece()
             text = unfinished + text
 

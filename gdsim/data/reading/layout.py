@@ -124,10 +124,18 @@ def _has_numbers_for_names(row: Row, below: list[Row], shape: Shape) -> bool:
 
 
 def _can_be_header(row: Row, shape: Shape, aligned: bool) -> bool:
+    if _is_statement(row.cells):
+        return False
     if aligned:
         return len(_aligned_names(row, shape)) in (shape.width, max(2, shape.width - 1))
     names_the_last = row.extent == shape.extent and 2 * row.filled >= shape.used
     return len(row.cells) >= shape.extent - 1 and (shape.is_full(row) or names_the_last)
+
+
+def _is_statement(cells: list[str]) -> bool:
+    """The likes of "Source: NASA" and "data = [", whose words may be as many as the columns."""
+    colons = [cell.strip().endswith(":") for cell in cells]
+    return colons == [True, False] or (cells[1:2] == ["="] and len(cells) == 3)
 
 
 def _aligned_names(row: Row, shape: Shape) -> list[str]:
@@ -220,7 +228,7 @@ def _commented_header(row: Row, shape: Shape) -> Row | None:
     for parts in ([cell.rstrip(",;") for cell in cells], re.split("[,;]", text), text.split()):
         names = Row(row.line, parts)
         if len(parts) == shape.width and shape.texts(names) and not shape.numbers(names):
-            return names
+            return None if _is_statement(parts) else names
     return None
 
 
@@ -244,9 +252,7 @@ def _are_row_names(cells: list[str]) -> bool:
 
 
 def _titles(header: Row, below: list[Row], shape: Shape, aligned: bool) -> list[str]:
-    titles = [
-        tidy(cell.rstrip("; ")) for cell in (_aligned_names(header, shape) if aligned else header.cells)
-    ]
+    titles = [tidy(cell) for cell in (_aligned_names(header, shape) if aligned else header.cells)]
     whole_rows = [row for row in below if len(row.cells) == shape.width]
     firsts = [row.cells[0].strip() for row in whole_rows]
     # R puts quotes around row names, even those like 12.1, and not around numbers.

@@ -6,8 +6,9 @@ from collections import Counter
 from gdsim.data.contents import BLANKS
 from gdsim.data.reading.cells import is_number
 from gdsim.data.reading.shape import Row
-from gdsim.data.reading.splitting import split_rows
+from gdsim.data.reading.splitting import split_rows, without_row_ends
 from gdsim.errors import InputError
+from gdsim.text import quoted
 
 CONTENT_LINE = re.compile(r"^(?!#[ #]|#$|% |//).+", re.MULTILINE)
 _MARKS = ("\t", ";", "|", ",")
@@ -23,6 +24,8 @@ def find_separator(text: str) -> str:
     Its measure alone knows neither runs of blanks nor that the comma of 1,5;2,5 is a decimal mark.
     """
     lines = [line for line in CONTENT_LINE.findall(text)[:2_000] if not Row(0, [line]).is_empty]
+    if not any(";" in line.rstrip("; ") for line in lines):  # they only end the rows
+        lines = [without_row_ends(line, ",") for line in lines]
     if _is_one_column(lines):
         return ";"
     _refuse_two_kinds_of_comma(lines)
@@ -39,6 +42,25 @@ def find_separator(text: str) -> str:
     if len(best) == 1 or (best[-1] == BLANKS and len(best) == 2):
         return best[0]
     return _clevercsv_choice("\n".join(lines)[:4_000].replace("\0", ""), best) or best[0]
+
+
+def doubts_on_commas(rows: list[Row]) -> tuple[str, ...]:
+    """For rows without a header that were parted at commas: 12,5 may be one number.
+
+    Decimals come with a fixed few places, or else without a zero at the end. 0 and 1 are classes.
+    """
+    lines = [",".join(row.cells) for row in rows if not row.is_empty and not row.is_marked]
+    places = {line.partition(",")[2] for line in lines} - {""}
+    if not all(map(_COMMA_NUMBER.fullmatch, lines)) or places <= {"0", "1"}:
+        return ()
+    zeros = sum(digits.endswith("0") for digits in places)
+    if zeros == len(places) or (zeros and set(map(len, places)) not in ({1}, {2}, {3})):
+        return ()
+    example = quoted(next(line for line in lines if "," in line))
+    return (
+        f"Lines such as {example} are read as two whole numbers. "
+        "If the comma is a decimal mark, the table has only one column (--separator semicolon).",
+    )
 
 
 def _is_one_column(lines: list[str]) -> bool:
@@ -66,6 +88,7 @@ def _clevercsv_choice(sample: str, marks: list[str]) -> str | None:
 
 
 def _cells(lines: list[str], separator: str) -> list[list[str]]:
+    lines = [without_row_ends(line, separator) for line in lines]
     try:
         return [row.cells for line in lines for row in split_rows(f"{line}\n", separator, 1)[0]]
     except InputError:
@@ -77,8 +100,7 @@ def _score(rows: list[list[str]]) -> int:
     digits: Counter[int] = Counter()
     for cells in rows:
         if len(cells) > 1:
-            numbers = (cell for cell in cells if is_number(cell) and ";" not in cell)
-            digits[len(cells)] += sum(map(str.isdecimal, "".join(numbers)))
+            digits[len(cells)] += sum(map(str.isdecimal, "".join(filter(is_number, cells))))
     return max(digits.values(), default=-1)
 
 

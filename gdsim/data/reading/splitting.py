@@ -10,11 +10,17 @@ from gdsim.errors import InputError
 
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 _COMMENT = re.compile(r"\s*(#\s|%\s|//)")
+_ENDING_SEMICOLONS = re.compile(r";(?<!;;);*+ *+$", re.MULTILINE)
 
 
 class OpenQuoteError(InputError):
     def __init__(self, line: int) -> None:
         super().__init__(f"A quotation mark on line {line:,} is never closed.")
+
+
+def without_row_ends(text: str, separator: str) -> str:
+    """Semicolons end the rows of a matrix, and of a CSV file that a spreadsheet took for one column."""
+    return _ENDING_SEMICOLONS.sub("", text) if separator != ";" and ";" in text else text
 
 
 def split_rows(text: str, separator: str, first_line: int) -> tuple[list[Row], str]:
