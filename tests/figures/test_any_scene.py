@@ -1,0 +1,131 @@
+"""Scenes that nobody planned are computed, drawn and explained, or refused. A warning is a fault.
+
+For a long run: `python -m tests.figures.test_any_scene 2000 1` (the scenes and the seed).
+"""
+
+import random
+import sys
+import traceback
+import warnings
+from typing import get_args
+
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from gdsim.data.columns import choose
+from gdsim.data.table import table_from_text
+from gdsim.engine.studio import Studio
+from gdsim.errors import InputError
+from gdsim.figures.canvas import Canvas
+from gdsim.figures.figure import Frame, Style
+from gdsim.figures.layout import FIGURES, arrange
+from gdsim.figures.theme import DARK, LIGHT
+from gdsim.optimizers.base import Optimizer
+from gdsim.problems.formula.tokens import FUNCTIONS
+from gdsim.problems.models.losses import LossName
+from gdsim.scene.explore import BasinMap, Swarm, Sweep
+from gdsim.scene.problem import DataSpec, FormulaSpec
+from gdsim.scene.run import Noise, RunSpec
+from gdsim.scene.schema import Scene
+from gdsim.scene.view import Layers, View
+
+_NUMBERS = ["0", "1", "2", "2", "3", "0.5", "10", "1e-9", "1e9", "1e200"]
+_CELLS = ["0", "1", "-1", "2", "0.5", "7", "1000", "1e-150", "1e150", ""]
+_EXPLORATIONS = [None] * 6 + [BasinMap(size=12, steps=30), Swarm(walkers=9), Sweep(steps=10)]
+
+
+def expression(dice, names, depth):
+    if not depth:
+        return dice.choice(names if dice.random() < 0.75 else _NUMBERS)
+    left, right = (expression(dice, names, dice.randrange(depth)) for _ in "lr")
+    name = dice.choice(FUNCTIONS)
+    call = f"{name}({left}, {right})" if name in ("min", "max") else f"{name}({left})"
+    return dice.choice([call, call, f"({left})^2", *(f"({left}){sign}({right})" for sign in "++-*/^")])
+
+
+def any_data(dice):
+    columns = [dice.sample(_CELLS, dice.randint(1, 4)) for _ in range(dice.randint(1, 3))]
+    columns.append(dice.choice([["no", "yes"], ["a", "b", "c"], _CELLS[:6], _CELLS]))
+    rows = [[*"uvw"[: len(columns) - 1], "y"]]
+    rows += [[dice.choice(cells) for cells in columns] for _ in range(dice.choice([2, 3, 8, 30]))]
+    return DataSpec(
+        data=choose(table_from_text("\n".join(map(",".join, rows)))),
+        model=dice.choice(get_args(DataSpec.model_fields["model"].annotation)),
+        formula="a + " + expression(dice, "abu", 3),
+        loss=dice.choice([None] * 8 + [*get_args(LossName)]),
+        scale=dice.choice([None, "none"]),
+        bias=dice.random() < 0.8,
+        l2=dice.choice([0, 0, 0.1]),
+        test_split=dice.choice([0, 0, 0.3]),
+        hidden=(2,),
+    )
+
+
+def any_run(dice, batches):
+    return RunSpec(
+        optimizer=dice.choice(list(Optimizer.registry.values()))(
+            alpha=dice.choice([None, None, None, 0, 0.1, 30, 1e100])
+        ),
+        steps=dice.choice([0, 1, 30, 30, 200]),
+        noise=Noise(size=dice.choice([0, 0, 0, 0.1, 1e6])),
+        batch_size=dice.choice([None, None, 1, 2]) if batches else None,
+    )
+
+
+def any_scene(dice):
+    fitted = dice.random() < 0.35
+    text = expression(dice, dice.choice(["x", "xy", "xy", "xy", "xyz"]), dice.randint(2, 6))
+    choices = {
+        name: dice.choice(get_args(View.model_fields[name].annotation))
+        for name in ("height", "cost_scale", "plot", "against", "detail")
+    }
+    return Scene(
+        problem=any_data(dice) if fitted else FormulaSpec(text=text),
+        runs=[any_run(dice, fitted) for _ in range(dice.choice([1, 1, 2]))],
+        view=View(layers={name: dice.random() < 0.5 for name in Layers.model_fields}, **choices),
+        explore=dice.choice(_EXPLORATIONS),
+    )
+
+
+def is_drawn(dice):
+    """False if it is refused."""
+    try:
+        scene = any_scene(dice)
+        stage = Studio(31).stage(scene)
+    except InputError:
+        return False
+    assert all(run.verdict.sentence for run in stage.runs)
+    frame = Frame(stage, scene.view, Style(dice.choice([LIGHT, DARK]), vector=dice.random() < 0.2))
+    for name, place in arrange(frame, 900, 600).items():
+        figure, canvas = FIGURES[name](frame, place.width(), place.height()), Canvas()
+        for step in (dice.randint(0, stage.last_step), stage.last_step):
+            canvas.render(figure, step, 1)
+        for _ in range(3):
+            figure.read_out(dice.uniform(0, place.width()), dice.uniform(0, place.height()))
+    return True
+
+
+def test_any_scene_is_drawn_or_refused(qapp):
+    assert sum(is_drawn(random.Random(f"0 {index}")) for index in range(40)) > 20
+
+
+@pytest.mark.parametrize("text", ["exp(-1/(x^2 + y^2))", "1/(x^2 + 1/(x^2 + y^2))"])
+def test_a_minimum_where_the_formula_divides_by_zero_is_drawn(qapp, text):
+    stage = Studio(31).stage(Scene(problem=FormulaSpec(text=text)))
+    assert stage.problem.cost(stage.problem.minima.T)[0] == 0
+    Canvas().render(FIGURES["surface"](Frame(stage, stage.scene.view, Style(LIGHT)), 400, 300), 0, 1)
+
+
+if __name__ == "__main__":
+    app, drawn, faults = QGuiApplication([]), 0, 0
+    warnings.simplefilter("error")
+    warnings.filterwarnings("ignore", "path is deprecated")  # raised by importing ziamath
+    for index in range(int(sys.argv[1])):
+        name = f"{sys.argv[2]} {index}"
+        try:
+            drawn += is_drawn(random.Random(name))
+        except Exception:
+            faults += 1
+            print(f"Scene {name}: {traceback.format_exc(-4)}", flush=True)
+    print(f"{drawn:,} drawn, {faults} faults")
+    sys.exit(bool(faults))
