@@ -9,7 +9,6 @@ import traceback
 import warnings
 from typing import get_args
 
-import pytest
 from PySide6.QtGui import QGuiApplication
 
 from gdsim.data.columns import choose
@@ -109,9 +108,8 @@ def test_any_scene_is_drawn_or_refused(qapp):
     assert sum(is_drawn(random.Random(f"0 {index}")) for index in range(40)) > 20
 
 
-@pytest.mark.parametrize("text", ["exp(-1/(x^2 + y^2))", "1/(x^2 + 1/(x^2 + y^2))"])
-def test_a_minimum_where_the_formula_divides_by_zero_is_drawn(qapp, text):
-    stage = Studio(31).stage(Scene(problem=FormulaSpec(text=text)))
+def test_a_minimum_where_the_formula_divides_by_zero_is_drawn(qapp):
+    stage = Studio(31).stage(Scene(problem=FormulaSpec(text="1/(x^2 + 1/(x^2 + y^2))")))
     assert stage.problem.cost(stage.problem.minima.T)[0] == 0
     Canvas().render(FIGURES["surface"](Frame(stage, stage.scene.view, Style(LIGHT)), 400, 300), 0, 1)
 

@@ -125,7 +125,7 @@ class TypedModel(DataProblem):
             else:
                 on_the_way = [demo.curvatures(self.hessian(w)) for w in np.linspace(start, goal, 4)]
                 alpha, steps = demo.pace(on_the_way[-1][0], max(most for _, most in on_the_way), self.work)
-        return Demo(tuple(start.tolist()), demo.view_around(goal, start, gram), alpha, steps)
+            return Demo(tuple(start.tolist()), demo.view_around(goal, start, gram), alpha, steps)
 
     def _start_above(self, goal: Array, gram: Array) -> Array:
         """A clearly wrong fit from which the straight way to `goal` is downhill throughout.
