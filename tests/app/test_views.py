@@ -1,9 +1,13 @@
+from concurrent.futures import Future
+from functools import partial
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from gdsim.app import painting
 from gdsim.figures.graphics import renderer
+from gdsim.figures.typeset import typeset
 from gdsim.scene.problem import FormulaSpec, SurfaceSpec
 from gdsim.scene.run import RunSpec
 from gdsim.scene.schema import Scene
@@ -171,3 +175,17 @@ def test_a_view_that_has_gone_takes_no_pointer(user):
     user.command("undo")
     user.click(surface, user.at("surface", 3, 4))
     assert user.run.path[0] == pytest.approx([3, 4], abs=0.12)
+
+
+def test_the_step_view_does_not_wait_for_its_maths(user, monkeypatch):
+    user.command("detail-step")
+    user.look("step")
+    held = Future()
+    monkeypatch.setattr(held, "result", partial(held.result, 0))
+    monkeypatch.setattr("gdsim.figures.step.typeset", lambda *_: held)
+    user.choose(user.controls["optimizer"].combo, "Adam")
+    view = user.view("step")
+    user.until(lambda: view.figure.style.draft and not view.behind)
+    assert not view.finished
+    held.set_result(typeset("x", "#000000").result())
+    user.until(lambda: view.finished)

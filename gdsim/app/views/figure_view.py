@@ -106,6 +106,9 @@ class FigureView(QWidget):
         if self._pictured == (self.figure, step, pixels):
             self.behind = 0
             return
+        if not self.figure.ready:  # only a draft can be drawn without waiting
+            self._draft = True
+            self._wait_for_rest()
         new_ground = not self._canvas.has_ground(self.figure, step, pixels)
         # All the views of a new problem are too much for one turn.
         can_wait = not self._picture.isNull() and (self._next_turn.isActive() or self.behind < _MOST_TURNS)
