@@ -24,7 +24,7 @@ class Options(Spec):
     views: tuple[str, ...] = Field(default=(), max_length=6, description="Empty is what the scene shows.")
     width: Side = 1920
     height: Side = 1080
-    dpi: int = setting(144, "Pixels an inch", "Sets the size on paper.", ge=36, le=2400)
+    dpi: int = setting(144, "Pixels per inch", "Sets the size on paper.", ge=36, le=2400)
     text_size: float = setting(
         1.0, "Text size", "Of text, lines and markers, against the usual.", slider=(0.5, 2), ge=0.25, le=2.5
     )
@@ -42,7 +42,7 @@ class Options(Spec):
 
     frames: bool = Field(default=False, description="Write a numbered PNG or PDF file for each frame.")
     duration: float = setting(6.0, "Seconds", "How long the animation lasts.", slider=(1, 30), gt=0, le=600)
-    fps: int = setting(25, "Frames a second", "A GIF can have at most 50.", ge=1, le=60)
+    fps: int = setting(25, "Frame rate", "Frames per second. A GIF can have at most 50.", ge=1, le=60)
     orbit: float = setting(
         0.0, "Orbit", "Degrees that the 3D view turns, in all.", slider=(0, 360), ge=-720, le=720
     )

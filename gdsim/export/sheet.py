@@ -18,6 +18,7 @@ from gdsim.figures.graphics import without_opengl
 from gdsim.figures.ink import SMALL, Colour, Ink
 from gdsim.figures.layout import FIGURES, arrange, resolve
 from gdsim.figures.legend import run_label
+from gdsim.figures.names import problem_title
 from gdsim.figures.theme import THEMES
 from gdsim.scene.view import Camera
 from gdsim.text import quoted
@@ -59,7 +60,7 @@ class Sheet:
         self._frame = replace(frame, style=replace(style, title=options.title and len(names) > 1))
 
         room = self._width - 4 * _MARGIN
-        self.title = options.heading.strip() or stage.problem.title
+        self.title = options.heading.strip() or problem_title(stage)
         size = _HEADING_SIZE if len(self.title) < 80 else SMALL
         self._heading = Paragraph.within(room, self.title if options.title else "", size, bold=True)
         self._notes = Paragraph.within(room, self._notes_of(names), SMALL - 1)

@@ -32,5 +32,5 @@ def test_in_the_export_dialog(user):
     user.command("export")
     dialog = QApplication.activeModalWidget()
     dialog.activateWindow()
-    assert tabbed(user, dialog.choices.heading, 2) == ["Pixels an inch", "Step"]
+    assert tabbed(user, dialog.choices.heading, 2) == ["Pixels per inch", "Step"]
     assert tabbed(user, dialog.go, 2)[-1] in ("Format", "View")  # the buttons' order is the system's

@@ -34,6 +34,7 @@ from gdsim.errors import InputError
 from gdsim.export import export
 from gdsim.export.options import FILMS, Options, numbered
 from gdsim.figures.layout import FIGURES, arrange
+from gdsim.figures.names import problem_title
 from gdsim.scene.problem import DataSpec
 from gdsim.text import count, number
 
@@ -92,7 +93,7 @@ class ExportDialog(QDialog):
         stack(
             stack(side, self._pages, across=True, spacing=12), foot, spacing=12, on=self
         ).setContentsMargins(14, 14, 14, 14)
-        self.resize(window.screen().availableSize().boundedTo(QSize(1180, 720)) * 0.95)
+        self.resize(window.screen().availableSize().boundedTo(QSize(1240, 820)) * 0.95)
 
         self.previewing, self.writing = Job(self), Job(self)
         self.choices.changed.connect(self._preview)
@@ -113,7 +114,7 @@ class ExportDialog(QDialog):
         if (frame := session.frame) is not None:
             unfocused = replace(frame, view=frame.view.replace(focus=None))
             views = {name: FIGURES[name](frame, 400, 300).title for name in arrange(unfocused, 16, 9)}
-            title = frame.stage.problem.title
+            title = problem_title(frame.stage)
         self._private = isinstance(problem, DataSpec) and not problem.data.sample
         last = self.choices.kind
         kind = kind or ("png" if last == "handout" or (view and "text_size" not in KINDS[last][2]) else last)

@@ -13,6 +13,8 @@ from gdsim.errors import InputError
 from gdsim.settings import Display, Spec
 from gdsim.text import parse_number
 
+_SPELT = {"mse": "MSE", "sse": "SSE", "mae": "MAE", "relu": "ReLU", "numpy": "NumPy", "torch": "PyTorch"}
+
 
 def _caption(text: str) -> QLabel:
     """Of one width, so that the fields of stacked forms line up."""
@@ -40,9 +42,7 @@ def choices_of(annotation: Any) -> list[object]:
 
 def choice_title(value: object) -> str:
     text = "automatic" if value is None else str(value).replace("-", " ")
-    return re.sub(r"\b(Mse|mse|Sse|sse|Mae)\b", lambda found: found[0].upper(), text.capitalize()).replace(
-        "Relu", "ReLU"
-    )
+    return " ".join(_SPELT.get(word.lower(), word) for word in text.capitalize().split())
 
 
 class Form(QWidget):
