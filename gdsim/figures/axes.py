@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF
 from gdsim.arrays import Array
 from gdsim.engine.scales import Scale
 from gdsim.figures.geometry import bounded, clip_to_unit, pairs
-from gdsim.figures.ink import SMALL, Ink, elided, text_width
+from gdsim.figures.ink import SMALL, Ink, axis_name, text_width
 from gdsim.figures.ticks import Ticks, linear_ticks, log_ticks, scale_ticks
 
 
@@ -151,9 +151,9 @@ class Axes:
             ink.text(x, area.bottom() + 6, label, (0.5, 0), SMALL, muted)
         for y, label in zip(ys, up.labels, strict=True):
             ink.text(self.left - 7, y, label, (1, 0.5), SMALL, muted)
-        ink.text(area.center().x(), area.bottom() + 22, elided(self.x.label, self.width), (0.5, 0))
+        ink.text(area.center().x(), area.bottom() + 22, axis_name(self.x.label, self.width + 24), (0.5, 0))
         beside = max(self.left - 12 - label_width(up), 17)
-        ink.text(beside, area.center().y(), elided(self.y.label, self.height + 30), (0.5, 1), turn=-90)
+        ink.text(beside, area.center().y(), axis_name(self.y.label, self.height + 30), (0.5, 1), turn=-90)
 
 
 def _rows(height: float) -> float:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from gdsim.arrays import Array
 from gdsim.figures.axes import Axis, label_width
 from gdsim.figures.geometry import lengths
-from gdsim.figures.ink import SMALL, TEXT, Ink, elided, text_width
+from gdsim.figures.ink import SMALL, TEXT, Ink, axis_name, text_width
 from gdsim.figures.projection import Projection
 from gdsim.figures.ticks import Ticks
 
@@ -54,7 +54,7 @@ class Box:
         ticks = axis.ticks(min(max(across / 50, down / 26), 7))
         ticks = axis.ticks(min(max(across / (label_width(ticks) + 26), down / 26), 7))
         # Seen end on, an axis has no room for any.
-        return ticks if across + down > 60 else Ticks(np.empty(0), [])
+        return ticks if across + 1.7 * down > 60 else Ticks(np.empty(0), [])
 
     def _paint_edge(self, ink: Ink, axis: int, edge: Array, ticks: Ticks, bounds: QRectF) -> None:
         if not ticks.labels:
@@ -81,13 +81,13 @@ class Box:
             ink.text(
                 max(places[:, 0].min() - 14 - label_width(ticks), 17),
                 y,
-                self.axes[2].label,
+                axis_name(self.axes[2].label, 2 * min(y, bounds.height() - y)),
                 (0.5, 1),
                 turn=-90,
             )
             return
         along = np.diff(self.projection.place(edge), axis=0)[0]
-        label = elided(self.axes[axis].label, 1.15 * float(lengths(along)))
+        label = axis_name(self.axes[axis].label, 1.15 * float(lengths(along)))
         if text_width(label) < 30:
             ink.text(x, min(y, bounds.height() - TEXT - 6), label, (align[0], align[1]))
             return

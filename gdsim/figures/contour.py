@@ -11,9 +11,9 @@ from gdsim.arrays import Array
 from gdsim.engine.fog import clearing
 from gdsim.engine.landscape import BANDS
 from gdsim.figures.axes import Axes, Axis, label_width
-from gdsim.figures.explore.key import KEY_WIDTH, key_area
+from gdsim.figures.explore.key import key_area
 from gdsim.figures.geometry import inside_unit, lengths
-from gdsim.figures.ink import SMALL, Ink, elided, path_of
+from gdsim.figures.ink import SMALL, Ink, axis_name, path_of
 from gdsim.figures.terrain import TerrainFigure
 from gdsim.figures.theme import rgb
 from gdsim.figures.ticks import Ticks, scale_ticks
@@ -40,15 +40,14 @@ class ContourFigure(TerrainFigure):
         ratio = (x.high - x.low) / (y.high - y.low)
         # Equal aspect keeps gradients at right angles to contours. Only data in unlike units go without.
         true_shape = 1 / 3 <= ratio <= 3 or (not self.stage.problem.rows and 1 / 12 <= ratio <= 12)
-        bar = 48 + max(36, 12 * np.ceil(label_width(self._bar_ticks) / 12)) if self.style.colour_bar else 0
-        bar = KEY_WIDTH if bar and self.basins else bar
-        return Axes.fitted(
-            self.room.adjusted(0, 0, 14 - bar if bar else 0, 0),
-            x,
-            y,
-            self.style.axes,
-            ratio if true_shape else None,
-        )
+        room = self.room.adjusted(0, 0, -self.key_room, 0)
+        return Axes.fitted(room, x, y, self.style.axes, ratio if true_shape else None)
+
+    @property
+    def key_room(self) -> float:
+        if self.basins or not self.style.colour_bar:
+            return super().key_room
+        return 34 + max(36, 12 * np.ceil(label_width(self._bar_ticks) / 12))
 
     @cached_property
     def _bar_ticks(self) -> Ticks:
@@ -155,9 +154,10 @@ class ContourFigure(TerrainFigure):
             ink.box(bar.adjusted(0, 0, 0, -bar.height() * band / BANDS), colour)
         ink.box(bar, None, self.theme.rule)
         ticks = self._bar_ticks
-        heights = bar.bottom() - ticks.places * bar.height()
+        stride = 1 if bar.height() > 24 * len(ticks.labels) else 2  # a wide range makes a short bar
+        heights = bar.bottom() - ticks.places[::stride] * bar.height()
         ink.segments([(bar.right(), y, bar.right() + 3, y) for y in heights], self.theme.muted)
-        for y, label in zip(heights, ticks.labels, strict=True):
+        for y, label in zip(heights, ticks.labels[::stride], strict=True):
             ink.text(bar.right() + 6, y, label, size=SMALL, colour=self.theme.muted)
-        label = elided(self.landscape.tone.label("cost"), bar.height() + 30)
+        label = axis_name(self.landscape.tone.label("cost"), bar.height() + 30)
         ink.text(bar.right() + 10 + label_width(ticks), bar.center().y(), label, (0.5, 0), turn=-90)

@@ -13,13 +13,14 @@ from gdsim.figures.explore.swarm import Band
 from gdsim.figures.figure import Figure
 from gdsim.figures.geometry import clip_to_unit, distinct, inside_unit, pairs
 from gdsim.figures.ink import Ink
-from gdsim.figures.legend import legend_width, paint_legend, short_labels
+from gdsim.figures.legend import legend_width, paint_inset, paint_legend, short_labels
 from gdsim.figures.terrain import stride_note
 from gdsim.figures.theme import faded
 from gdsim.figures.ticks import round_up
 from gdsim.figures.trail import Trail
 from gdsim.text import number
 
+_LEAST_WIDTH = 340
 _SINGULAR = {"steps": "step", "evaluations": "evaluation", "epochs": "epoch"}
 
 
@@ -95,8 +96,10 @@ class CostFigure(Figure):
 
     @cached_property
     def _legend_width(self) -> float:
+        """Beside the plot. It is 0 where that would leave too little, and the legend then goes inside."""
         # In coarse steps, so that the plot keeps its place while α is dragged.
-        return min(30 * np.ceil(legend_width(self._labels) / 30), 0.45 * self.width) if self._labels else 0
+        width = 30 * np.ceil(legend_width(self._labels) / 30) if self._labels else 0
+        return width if self.width - width >= _LEAST_WIDTH else 0
 
     @cached_property
     def axes(self) -> Axes:
@@ -151,13 +154,14 @@ class CostFigure(Figure):
     def paint_ground(self, ink: Ink, step: int) -> None:
         self.axes.paint_grid(ink)
         self.axes.paint(ink)
-        if self._labels:
+        entries = [(self.frame.look(index), label) for index, label in enumerate(self._labels)]
+        if self._legend_width:
             area = QRectF(
                 self.room.right() - self._legend_width, self.axes.top, self._legend_width, self.room.height()
             )
-            paint_legend(
-                ink, area, [(self.frame.look(index), label) for index, label in enumerate(self._labels)]
-            )
+            paint_legend(ink, area, entries)
+        elif entries:
+            paint_inset(ink, self.axes.area, entries)
 
     @cached_property
     def _beside(self) -> list[tuple[int, Array]]:
@@ -199,6 +203,7 @@ class CostFigure(Figure):
                 number(value),
                 area,
                 (left, 0.5),
+                self.frame.look(self.frame.selected).colour if self.stage.tracks[1:] else None,
             )
 
     def step_at(self, x: float) -> int:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from gdsim.arrays import Array
 from gdsim.engine.fog import clearing
 from gdsim.figures.axes import Axes, Axis
-from gdsim.figures.explore.key import KEY_WIDTH, key_area
+from gdsim.figures.explore.key import key_area
 from gdsim.figures.geometry import clip_to_unit, inside_unit, lengths
 from gdsim.figures.ink import Ink, path_of
 from gdsim.figures.terrain import TerrainFigure
@@ -32,7 +32,7 @@ class CurveFigure(TerrainFigure):
             scale.high + 0.04 * (scale.high - scale.low),
             gain=scale.gain,
         )
-        room = self.room.adjusted(0, 0, 14 - KEY_WIDTH if self.basins and self.style.colour_bar else 0, 0)
+        room = self.room.adjusted(0, 0, -self.key_room, 0)
         return Axes.fitted(
             room, Axis(self.landscape.plane.labels[0], *self.landscape.range[0]), y, self.style.axes
         )
@@ -106,10 +106,6 @@ class CurveFigure(TerrainFigure):
         tangent, _ = clip_to_unit(np.array([[middle - along, middle + along]]))
         ink.segments(self.from_unit(tangent), self.theme.ink, 1.8, dashed=True)
         x, y = self.from_unit(middle)
-        ink.tag(
-            x + (16 if slope > 0 else -16),
-            y + 24,
-            f"slope {number(slope)}",
-            self.area,
-            (0 if slope > 0 else 1, 0.5),
-        )
+        # Under the curve, but at the foot of the plot there is room only over the valley.
+        right, down = (np.copysign(16, slope), 24) if y + 36 < self.area.bottom() else (0, -26)
+        ink.tag(x + right, y + down, f"slope {number(slope)}", self.area, (0.5 - 0.5 * np.sign(right), 0.5))

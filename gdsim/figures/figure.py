@@ -10,12 +10,14 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from gdsim.engine.stage import Stage, Track
-from gdsim.figures.ink import SMALL, TITLE, Ink, elided, text_width
+from gdsim.figures.ink import SMALL, TITLE, Ink, abridged, elided, text_width
 from gdsim.figures.theme import LIGHT, Look, Theme, faded
 from gdsim.figures.trail import Trail
 from gdsim.scene.view import View
 
 T = TypeVar("T")
+
+_DETAIL = r",? (through|within|after) [^.]*"  # what a subtitle can best do without
 
 
 @dataclass(frozen=True)
@@ -149,7 +151,7 @@ class Figure(ABC):
             ink.text(
                 left,
                 19,
-                elided(self.subtitle, self.width - left - 8 - self.style.title_inset, SMALL),
+                abridged(self.subtitle, _DETAIL, self.width - left - 8 - self.style.title_inset, SMALL),
                 size=SMALL,
                 colour=self.theme.muted,
             )

@@ -1,5 +1,6 @@
 """The few things that figures draw with. Sizes are in figure units: pixels at scale 1."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -28,6 +29,15 @@ def elided(text: str, width: float, size: int = TEXT, bold: bool = False) -> str
     if text_width(text, size, bold) <= width:
         return text
     return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+def abridged(text: str, spare: str, width: float, size: int = TEXT) -> str:
+    """If it is too wide, it loses the words that match `spare` before it is cut short."""
+    return text if text_width(text, size) <= width else elided(re.sub(spare, "", text), width, size)
+
+
+def axis_name(text: str, width: float) -> str:
+    return abridged(text, r"(?<=%) of variance|(?<=log-like) scale", width)
 
 
 def path_of(points: Array, offsets: Indices | None = None) -> QPainterPath:

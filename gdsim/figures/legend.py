@@ -6,10 +6,11 @@ from PySide6.QtCore import QRectF
 
 from gdsim.engine.run import Run
 from gdsim.figures.ink import SMALL, Ink, elided, text_width
-from gdsim.figures.theme import Look
+from gdsim.figures.theme import Look, faded
 from gdsim.text import count, number, point
 
 _SWATCH = 30
+_PITCH = 21
 
 
 def run_label(run: Run, among: Sequence[Run] = ()) -> str:
@@ -73,11 +74,19 @@ def paint_key(ink: Ink, x: float, y: float, look: Look) -> None:
     ink.markers((x + 11, y), look.marker, 4, look.colour)
 
 
-def paint_legend(ink: Ink, area: QRectF, entries: Sequence[tuple[Look, str]], columns: int = 1) -> None:
-    rows = -(-len(entries) // columns)
-    pitch, width = min(area.height() / rows, 21), area.width() / columns
+def paint_legend(ink: Ink, area: QRectF, entries: Sequence[tuple[Look, str]]) -> None:
+    pitch = min(area.height() / len(entries), _PITCH)
     for index, (look, label) in enumerate(entries):
-        x, y = area.left() + index // rows * width, area.top() + (index % rows + 0.5) * pitch
+        x, y = area.left(), area.top() + (index + 0.5) * pitch
         paint_key(ink, x, y, look)
         size = int(min(SMALL, max(pitch, 8)))
-        ink.text(x + _SWATCH, y, elided(label, width - _SWATCH, size), size=size)
+        ink.text(x + _SWATCH, y, elided(label, area.width() - _SWATCH, size), size=size)
+
+
+def paint_inset(ink: Ink, plot: QRectF, entries: Sequence[tuple[Look, str]]) -> None:
+    """A legend on a plate, in the top right corner of `plot`."""
+    width = min(legend_width([label for _, label in entries]), plot.width() - 16)
+    height = min(_PITCH * len(entries), plot.height() - 12)
+    area = QRectF(plot.right() - width - 6, plot.top() + 6, width, height)
+    ink.box(area.adjusted(-6, -2, 2, 2), faded(ink.theme.paper, 0.88), radius=4)
+    paint_legend(ink, area, entries)

@@ -157,7 +157,12 @@ def probe_ends(figure: "TerrainFigure", step: int) -> Array | None:
     here = run.path[min(step, run.steps)]
     if not figure.view.layers.probe or not inside_unit(figure.across(here[None]))[0]:
         return None
-    ends = figure.place(np.array([here, here + _probe_vector(figure, math.radians(figure.view.probe_angle))]))
+    points = np.array([here, here + _probe_vector(figure, math.radians(figure.view.probe_angle))])
+    costs = None
+    if figure.landscape.is_curve:  # seen from the side, the arrow must have the slope that it reads
+        with np.errstate(all="ignore"):
+            costs = run.problem.cost(here.copy()) + (points - here) @ run.problem.gradient(here.copy())
+    ends = figure.from_unit(figure.to_unit(points, costs))
     return ends if np.isfinite(ends).all() else None
 
 

@@ -5,8 +5,10 @@ import numpy as np
 from gdsim.engine.slices import slice_along
 from gdsim.figures.axes import Axes, Axis
 from gdsim.figures.figure import Figure
-from gdsim.figures.ink import Ink, elided, text_width
+from gdsim.figures.ink import Ink, text_width
 from gdsim.text import number
+
+_ONE_LINE = 350  # wide enough for both falls, with powers of ten
 
 
 class SliceFigure(Figure):
@@ -31,21 +33,15 @@ class SliceFigure(Figure):
         real_colour = self.theme.term("velocity")
         promise = f"Predicted {_change(cut.predicted_fall)}"
         ink.text(left, top, promise, colour=tangent_colour, bold=True)
-        left += text_width(promise, bold=True) + 20
-        ink.text(
-            left,
-            top,
-            elided(f"Real {_change(cut.real_fall)}", self.width - left, bold=True),
-            colour=real_colour,
-            bold=True,
-        )
+        right, down = (0, 17) if self.width < _ONE_LINE else (text_width(promise, bold=True) + 20, 0)
+        ink.text(left + right, top + down, f"Real {_change(cut.real_fall)}", colour=real_colour, bold=True)
 
         x = Axis(f"distance from step {step:,}", cut.distances[0], cut.distances[-1])
         near = cut.costs[cut.distances <= 1.3 * cut.length]
         y = Axis.around("cost", [*near, predicted, cut.cost_after], 0.1)
         if not 1e-290 < x.high < 1e290:
             return
-        axes = Axes.fitted(self.room.adjusted(0, 24, 0, 0), x, y, self.style.axes)
+        axes = Axes.fitted(self.room.adjusted(0, 24 + down, 0, 0), x, y, self.style.axes)
         axes.paint_grid(ink)
         axes.paint(ink)
         ink.segments(axes.line(cut.distances, cut.costs), self.theme.ink, 2.4)

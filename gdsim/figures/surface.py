@@ -46,7 +46,14 @@ class SurfaceFigure(TerrainFigure):
 
     @cached_property
     def projection(self) -> Projection:
-        return Projection.fitted(self.view.camera, Box.room_within(self.room, self.style.axes))
+        room = self.room.adjusted(0, 0, -self.key_room, 0)
+        return Projection.fitted(self.view.camera, Box.room_within(room, self.style.axes))
+
+    @property
+    def key_room(self) -> float:
+        """Beside the contours it shares their key. In an export, only its shape tells that it is alone."""
+        alone = self.view.focus == self.name if self.style.legend else self.width > 1.45 * self.height
+        return super().key_room if alone else 0
 
     @property
     def area(self) -> QRectF:
@@ -142,8 +149,7 @@ class SurfaceFigure(TerrainFigure):
                 lines = self._on_surface(self.landscape.level_segments)
                 self.paint_levels(ink, lines[self.unobscured(lines.mean(axis=1))], 0.3, light=0.9)
         self.paint_minima(ink)
-        # Beside the contours it shares their key; alone, it is wide enough for its own.
-        if self.basins and self.style.colour_bar and self.width > 1.45 * self.height:
+        if self.basins and self.key_room:
             self.basins.paint_key(ink, key_area(self.room.adjusted(0, 0, -KEY_WIDTH, 0), self.room))
 
     def _mesh(self, step: int, cells: int) -> Mesh:

@@ -25,7 +25,7 @@ class TableFigure(Figure):
         """How many weights fit, and the headings after the step's."""
         problem, fits = self.stage.problem, max(int((self.room.width() - _STEP_WIDTH) // _LEAST_WIDTH), 2)
         weights = min(len(problem.weights), fits - 1)
-        slope = "slope" if len(problem.weights) == 1 else "gradient norm"
+        slope = "slope" if len(problem.weights) == 1 else "|gradient|"
         extras = ["cost", *([slope] if is_cheap(problem) else []), "α"]
         return weights, [*problem.weights[:weights], *extras][:fits]
 

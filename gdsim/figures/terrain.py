@@ -11,11 +11,12 @@ from gdsim.arrays import Array, Indices, Mask
 from gdsim.engine.landscape import BANDS, Landscape, interpolate
 from gdsim.engine.stage import Track
 from gdsim.figures.explore.basins import BasinLayer
+from gdsim.figures.explore.key import KEY_WIDTH
 from gdsim.figures.explore.swarm import paint_walkers
 from gdsim.figures.figure import Figure
 from gdsim.figures.geometry import bounded, clip_to_unit, distinct, inside_unit, lengths, pairs
 from gdsim.figures.ink import Ink
-from gdsim.figures.legend import legend_width, paint_legend, short_labels
+from gdsim.figures.legend import legend_width, paint_inset, short_labels
 from gdsim.figures.overlays import paint_overlays
 from gdsim.figures.theme import Look, faded, rgb
 from gdsim.figures.trail import Trail
@@ -48,6 +49,11 @@ class TerrainFigure(Figure):
             stride_note(self.stage.tracks),
         )
         return ". ".join(filter(None, notes))
+
+    @property
+    def key_room(self) -> float:
+        """What the colours' key takes of the room, at its right."""
+        return KEY_WIDTH - 14 if self.basins and self.style.colour_bar else 0
 
     @property
     @abstractmethod
@@ -138,6 +144,11 @@ class TerrainFigure(Figure):
     def paint_marks(self, ink: Ink, step: int) -> None:
         with ink.within(self.area):
             paint_walkers(ink, self, step)
+        start = self.start_handle
+        if start is not None:
+            ink.markers(start, "circle", 10, None, self.theme.casing, 3.6)
+            ink.markers(start, "circle", 10, None, self.frame.look(self.frame.selected).colour, 1.8)
+        with ink.within(self.area):
             paint_overlays(ink, self, step)
         taken: list[QRectF] = []
         for index in self.order:
@@ -149,19 +160,21 @@ class TerrainFigure(Figure):
             else:
                 self._paint_exit(ink, track, look, now, taken)
         if self.view.focus and self.style.legend and len(self.stage.tracks) > 1:
-            self._paint_legend(ink)
-        start = self.start_handle
-        if start is not None:
-            ink.markers(start, "circle", 10, None, self.theme.casing, 3.6)
-            ink.markers(start, "circle", 10, None, self.frame.look(self.frame.selected).colour, 1.8)
+            paint_inset(ink, *self._legend)
 
-    def _paint_legend(self, ink: Ink) -> None:
-        """For a view that fills the window, where the cost plot's legend is out of sight."""
+    @cached_property
+    def _legend(self) -> tuple[QRectF, list[tuple[Look, str]]]:
+        """For a view that fills the window: beyond the key, or in the top corner with less of the paths."""
         labels = self.memo.get("labels", self.stage.tracks, lambda: short_labels(self.stage.runs))
-        width = min(legend_width(labels), 0.45 * self.width)
-        area = QRectF(self.room.right() - width - 6, self.room.top() + 6, width, 20 * len(labels))
-        ink.box(area.adjusted(-6, -3, 2, 3), faded(self.theme.paper, 0.88), radius=4)
-        paint_legend(ink, area, [(self.frame.look(index), label) for index, label in enumerate(labels)])
+        entries = [(self.frame.look(index), label) for index, label in enumerate(labels)]
+        plot, width = self.area & self.room.adjusted(0, 0, -self.key_room, 0), legend_width(labels) + 16
+        if self.room.right() - plot.right() - self.key_room > width + 12:
+            return self.room, entries
+        x, y = np.concatenate([trail.segments.reshape(-1, 2) for trail in self.trails]).T
+        x = x[y < plot.top() + 21 * len(labels) + 20]
+        if (x > plot.right() - width).sum() > (x < plot.left() + width).sum():
+            plot.setWidth(min(width, plot.width()))
+        return plot, entries
 
     def paint_walker(self, ink: Ink, unit: Array, look: Look) -> None:
         if self.unobscured(unit)[0] and not look.ghost:

@@ -15,7 +15,7 @@ from gdsim.figures.axes import Axes, Axis
 from gdsim.figures.explore.key import KEY_WIDTH, Entry, Ramp, key_area, paint_key
 from gdsim.figures.explore.palette import FAILURES, failed, packed, picture
 from gdsim.figures.figure import Figure
-from gdsim.figures.geometry import inside_unit
+from gdsim.figures.geometry import clip_to_unit, inside_unit, pairs
 from gdsim.figures.ink import SMALL, Ink, text_width
 from gdsim.figures.theme import Look, faded
 from gdsim.text import count, number
@@ -57,7 +57,7 @@ class SweepFigure(Figure):
 
     @cached_property
     def _scale(self) -> Axis:
-        """Of the values. Those beyond its ends are drawn at them."""
+        """Of the values. On a map, those beyond its ends get their colours."""
         swept = self.swept
         assert swept is not None
         values = swept.values[np.isfinite(swept.values)]
@@ -114,16 +114,14 @@ class SweepFigure(Figure):
                 if self.style.tags and right - left > text_width(words, SMALL) + 12:
                     ink.text((left + right) / 2, area.center().y(), words, (0.5, 0.5), SMALL, colour)
         self.axes.paint_grid(ink)
-        points = self.axes.from_unit(
-            np.column_stack([(np.arange(size) + 0.5) / size, self._levels(swept.values)])
-        )
+        # Held to the top, a cost that shoots up would seem to level off there.
+        unit = np.column_stack([(np.arange(size) + 0.5) / size, self._scale.unit(swept.values).clip(0, 1e6)])
         known = np.isfinite(swept.values)
         joined = known[:-1] & known[1:]
         colour = self._look.colour
-        ink.segments(np.stack([points[:-1], points[1:]], axis=1)[joined], colour, 2)
-        ink.markers(
-            points[known & ~np.append(joined, False) & ~np.append(False, joined)], "circle", 1.5, colour
-        )
+        ink.segments(self.axes.from_unit(clip_to_unit(pairs(unit)[joined])[0]), colour, 2)
+        alone = known & ~np.append(joined, False) & ~np.append(False, joined) & inside_unit(unit)
+        ink.markers(self.axes.from_unit(unit[alone]), "circle", 1.5, colour)
 
     def _paint_map(self, ink: Ink, swept: Swept) -> None:
         colours = self.theme.ground_rgb(np.nan_to_num(self._levels(swept.values)))

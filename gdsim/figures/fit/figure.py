@@ -86,7 +86,7 @@ class FitFigure(Figure):
         if self.best is not None:
             key.append(Entry("optimum" if problem.optimum else "best fit found", Look(self.theme.ink, "")))
         if shown.gives_odds and _plot_for(shown) is BoundaryPlot:
-            key.append(Entry(f"darker: over {SURE:.0%} sure", Look(self.theme.rule, "square")))
+            key.append(Entry(f"deeper: over {SURE:.0%} sure", Look(self.theme.rule, "square")))
         return key
 
     def ground_key(self, step: int) -> object:

@@ -17,6 +17,7 @@ _SWATCH = 19
 _COLUMN = 58
 _LABEL = 50
 _FINE = 11
+_LEAST_NUMBER = 40
 _WIDE_NUMBER = -0.8888
 
 
@@ -155,13 +156,18 @@ class Panel:
     def _paint_errors_below(self, ink: Ink, y: float, w: Array) -> float:
         names, first = words.error_names(self.shown), 34 * len(self.sets[1:])
         widths = np.array([text_width(name, SMALL) + 5 for name in names])
-        spare = min((self.width - first - widths.sum()) / 3, 90)
+        kept = slice(None)
+        if self.width - first - widths.sum() < 3 * _LEAST_NUMBER:  # two that can be read, not three
+            kept = slice(2) if self.shown.classes else slice(1, 3)
+        widths = widths[kept]
+        spare = min((self.width - first - widths.sum()) / len(widths), 90)
         for label, records in self.sets:
             ink.text(self.left, y, label, size=SMALL, colour=ink.theme.muted)
             x = self.left + first
-            for name, width, value in zip(names, widths, words.errors(self.shown, records, w), strict=True):
+            values = words.errors(self.shown, records, w)[kept]
+            for name, width, value in zip(names[kept], widths, values, strict=True):
                 ink.text(x, y, name, size=SMALL, colour=ink.theme.muted)
-                size = min(SMALL, int(SMALL * (spare - 2) / text_width(value, SMALL, True)))
+                size = min(SMALL, int(SMALL * (spare - 4) / text_width(value, SMALL, True)))
                 ink.text(x + width, y, value, size=max(size, 7), bold=True)
                 x += width + spare
             y += self.pitch
