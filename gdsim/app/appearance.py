@@ -83,7 +83,8 @@ def _style_sheet(theme: Theme) -> str:
     QListWidget#runs::item {{ padding: 3px 2px; }}
     QListWidget#runs::item:selected {{ background: {theme.rule}; color: {theme.ink}; }}
     QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-    QMenu {{ background: {theme.paper}; border: 1px solid {theme.rule}; padding: 3px 0; }}
+    QMenu {{ background: {theme.paper}; border: 1px solid {theme.rule}; padding: 3px; }}
+    SurfaceGallery {{ border: 1px solid #808a96; }}
     QMenu::item:selected {{ background: {theme.accent}; color: {theme.paper}; }}
     QMenu::item:disabled {{ background: none; color: #808a96; }}
     QMenu::separator {{ height: 1px; margin: 3px 8px; background: {theme.rule}; }}

@@ -1,17 +1,16 @@
 """Choosing a surface from its thumbnail."""
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QIcon, QPixmap, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidgetItem, QSizePolicy, QWidget
 
 from gdsim.app.controls.base import Control
 from gdsim.app.edits import with_new_problem
 from gdsim.app.session import Session
 from gdsim.app.widgets.basic import ToolButton, label, stack
-from gdsim.app.widgets.thumbnails import thumbnail_grid
-from gdsim.data.dataset import Dataset
-from gdsim.data.samples import SAMPLES
+from gdsim.app.widgets.thumbnails import add_captions, set_picture, thumbnail_grid
 from gdsim.engine.studio import Studio
+from gdsim.figures.names import data_title
 from gdsim.figures.theme import Theme
 from gdsim.figures.thumbnail import thumbnail
 from gdsim.problems.surfaces import SURFACES
@@ -37,10 +36,7 @@ class SurfaceGallery(QFrame):
         self.description = label(kind="muted")
         self.description.setContentsMargins(10, 2, 10, 8)
         stack(self.list, self.description, on=self)
-        blank = QPixmap(_THUMBNAIL)
-        blank.fill(QColor(theme.paper))
-        for surface in SURFACES.values():
-            QListWidgetItem(QIcon(blank), surface.title, self.list).setSizeHint(cell - QSize(4, 4))
+        add_captions(self.list, [surface.title for surface in SURFACES.values()], theme.paper)
         self._surfaces = list(SURFACES.values())
         self._drawn = 0
         self._timer = QTimer(self)
@@ -82,18 +78,9 @@ class SurfaceGallery(QFrame):
             self._timer.stop()
             return
         scene = Scene().with_problem(SurfaceSpec(name=self._surfaces[self._drawn].name))
-        pixmap = QPixmap.fromImage(
-            thumbnail(Studio(61).stage(scene), self.theme, _THUMBNAIL * self.devicePixelRatioF())
-        )
-        picture = QIcon(pixmap)
-        picture.addPixmap(pixmap, QIcon.Mode.Selected)
-        self.list.item(self._drawn).setIcon(picture)
+        picture = thumbnail(Studio(61).stage(scene), self.theme, _THUMBNAIL * self.devicePixelRatioF())
+        set_picture(self.list.item(self._drawn), picture)
         self._drawn += 1
-
-
-def _name_of(data: Dataset) -> str:
-    """A sample goes by the name that its menu gave it."""
-    return SAMPLES[data.name].title if data.sample and data.name in SAMPLES else data.name
 
 
 class PickerControl(Control):
@@ -115,7 +102,7 @@ class PickerControl(Control):
         title = (
             surface.title
             if surface
-            else _name_of(spec.data)
+            else data_title(spec.data)
             if isinstance(spec, DataSpec)
             else "Your formula"
         )

@@ -1,10 +1,11 @@
 """What is laid over the whole window while presenting: the spotlight and the blank screen."""
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
-from PySide6.QtGui import QColor, QCursor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QColor, QCursor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 _SHADE = QColor(0, 0, 0, 150)
+_RIM = QColor(255, 255, 255, 140)  # on a dark theme, shade alone hardly shows
 _RADIUS = 0.13  # of the window's height
 
 
@@ -42,6 +43,8 @@ class Spotlight(QWidget):
         painter = QPainter(self)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillPath(shade, _SHADE)
+        painter.setPen(QPen(_RIM, 2))
+        painter.drawEllipse(self._lit)
 
 
 class Blank(QWidget):

@@ -5,12 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QDialog, QListWidgetItem
 
 from gdsim.app.jobs import Job
 from gdsim.app.widgets.basic import describe, label, stack
-from gdsim.app.widgets.thumbnails import thumbnail_grid
+from gdsim.app.widgets.thumbnails import add_captions, set_picture, thumbnail_grid
 from gdsim.app.window import Window
 from gdsim.arrays import Progress
 from gdsim.engine.stage import Stage
@@ -90,11 +89,7 @@ class Gallery(QDialog):
 
     def _list(self, lessons: dict[Path, Lecture]) -> None:
         self._lessons = list(lessons.items())
-        blank = QPixmap(_THUMBNAIL)
-        blank.fill(QColor(self._theme.panel))
-        for path, lecture in self._lessons:
-            item = QListWidgetItem(QIcon(blank), lecture.title or path.stem, self.list)
-            item.setSizeHint(self._cell - QSize(4, 4))
+        add_captions(self.list, [each.title or path.stem for path, each in self._lessons], self._theme.panel)
         self.list.setCurrentRow(0)
         self._compute()
 
@@ -106,12 +101,8 @@ class Gallery(QDialog):
         focus = stage.scene.view.focus
         view = "fit" if stage.problem.rows and focus in (None, "fit") else "surface"
         size = _THUMBNAIL * self.devicePixelRatioF()
-        pixmap = QPixmap.fromImage(
-            thumbnail(stage, self._theme, size, "contour" if focus == "contour" else view)
-        )
-        picture = QIcon(pixmap)
-        picture.addPixmap(pixmap, QIcon.Mode.Selected)
-        self.list.item(self.drawn).setIcon(picture)
+        picture = thumbnail(stage, self._theme, size, "contour" if focus == "contour" else view)
+        set_picture(self.list.item(self.drawn), picture)
         self._draw_next()
 
     def _draw_next(self) -> None:
