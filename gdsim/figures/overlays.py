@@ -7,6 +7,7 @@ import numpy as np
 
 from gdsim.arrays import Array
 from gdsim.engine.curvature import curvature_at
+from gdsim.engine.sampling import gradients_of
 from gdsim.engine.slices import slope_towards
 from gdsim.figures.geometry import clip_to_unit, inside_unit, lengths, pairs
 from gdsim.figures.ink import Ink
@@ -176,7 +177,7 @@ def _paint_probe(ink: Ink, figure: "TerrainFigure", step: int) -> None:
         _paint_line(ink, figure, here + _probe_vector(figure, _CIRCLE), figure.theme.ink, 1, dashed=True)
     slope = slope_towards(run.problem, here, _probe_vector(figure, math.radians(figure.view.probe_angle)))
     # At right angles to the gradient, what is left is rounding.
-    level = abs(slope) <= 1e-12 * float(lengths(run.problem.gradient(here.copy())))
+    level = abs(slope) <= 1e-12 * float(lengths(gradients_of(run.problem, here[None])[0]))
     words = (
         "0, level"
         if level

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor
 
 from gdsim.arrays import Array, Indices, Mask
 from gdsim.engine.landscape import BANDS, Landscape, interpolate
+from gdsim.engine.sampling import costs_of
 from gdsim.engine.stage import Track
 from gdsim.figures.explore.basins import BasinLayer
 from gdsim.figures.explore.key import KEY_WIDTH
@@ -133,7 +134,7 @@ class TerrainFigure(Figure):
         if not self.view.layers.minima or self.view.layers.fog or not len(self.landscape.minima):
             return
         minima = self.landscape.minima
-        costs = self.stage.problem.cost(minima.T.copy())
+        costs = costs_of(self.stage.problem, minima)
         unit = self.to_unit(minima)
         shown = inside_unit(unit) & self.unobscured(unit)
         lowest = costs <= costs.min() + 1e-9 * (self.landscape.linear.high - self.landscape.linear.low)

@@ -110,7 +110,7 @@ def test_any_scene_is_drawn_or_refused(qapp):
 
 def test_a_minimum_where_the_formula_divides_by_zero_is_drawn(qapp):
     stage = Studio(31).stage(Scene(problem=FormulaSpec(text="1/(x^2 + 1/(x^2 + y^2))")))
-    assert stage.problem.cost(stage.problem.minima.T)[0] == 0
+    assert stage.problem.minima.tolist() == [[0, 0]]
     Canvas().render(FIGURES["surface"](Frame(stage, stage.scene.view, Style(LIGHT)), 400, 300), 0, 1)
 
 

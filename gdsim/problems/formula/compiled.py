@@ -95,14 +95,10 @@ class _Function:
                     return np.array(self._general(*w.tolist(), *p))
                 except ZeroDivisionError:
                     pass
-        return self._on_arrays(w, p)
-
-    @np.errstate(all="ignore")  # infinity and NaN are a formula's answers, and exp(-1/x²) passes through one
-    def _on_arrays(self, w: Array, p: Parameters) -> Array:
-        if w.size > _LEAST_TILE and w.ndim > 1 and all(type(value) is float for value in p):
-            self._numbers += w.size
-            if self._numbers > _WORTH_COMPILING:
-                return self._on_tiles(np.empty((len(self._roots), *w.shape[1:])), *w, *map(np.float64, p))
+            elif w.size > _LEAST_TILE:
+                self._numbers += w.size
+                if self._numbers > _WORTH_COMPILING:
+                    return self._on_tiles(np.empty((len(self._roots), *w.shape[1:])), *w, *map(np.float64, p))
         arrays = [np.asarray(value, np.float64) for value in p]
         results = self._general(*w, *arrays)
         shapes = [array.shape for array in arrays if array.ndim]
