@@ -2,12 +2,14 @@
 
 from typing import Any, get_args
 
+from gdsim.cli.console import greek_spelled
 from gdsim.cli.parser import Parser, assignment, flag, number, several, whole
 from gdsim.data.contents import ReadOptions
 from gdsim.errors import InputError
 from gdsim.problems.formula import with_constant
 from gdsim.problems.models.losses import LossName
 from gdsim.problems.models.network import ACTIVATIONS
+from gdsim.problems.surfaces import SURFACES
 from gdsim.scene.first_fit import unprompted_fit
 from gdsim.scene.problem import DataSpec, FormulaSpec, ProblemSpec, SurfaceSpec
 from gdsim.text import quoted
@@ -102,6 +104,8 @@ def _with_model(spec: DataSpec, options: dict[str, Any]) -> DataSpec:
     elif options.get("loss") == "log-loss" and spec.model == "linear":
         spec = spec.with_model("logistic")
     spec = spec.replace(**{name: options[name] for name in _MODELLING if name in options})
+    if spec.model != "network":
+        _refuse(options, ("hidden", "activation"), "is for a network, so it needs --model network")
     idle = tuple(name for name in _MODELLING if name not in spec.relevant)
     _refuse(options, idle, f"has no effect on the {spec.model} model with the {spec.loss_name} loss")
     return spec
@@ -109,6 +113,8 @@ def _with_model(spec: DataSpec, options: dict[str, Any]) -> DataSpec:
 
 def _with_constant(spec: ProblemSpec, name: str, value: float) -> ProblemSpec:
     if isinstance(spec, SurfaceSpec):
+        constants = SURFACES[spec.name].constants if spec.name in SURFACES else ()
+        name = next((each.name for each in constants if name and greek_spelled(each.name) == name), name)
         return spec.replace(constants=tuple((dict(spec.constants) | {name: value}).items()))
     if isinstance(spec, FormulaSpec):
         return spec.replace(text=with_constant(spec.text, name, value))

@@ -65,7 +65,7 @@ def add_run_options(parser: Parser) -> None:
 
 def _schedule(text: str) -> tuple[str, dict[str, float]]:
     name, _, settings = text.partition(":")
-    return name, dict(several(assignment)(settings) if settings else ())
+    return "constant" if name == "none" else name, dict(several(assignment)(settings) if settings else ())
 
 
 def changed_runs(runs: tuple[RunSpec, ...], options: dict[str, Any], problem: Problem) -> tuple[RunSpec, ...]:
