@@ -33,6 +33,7 @@ def test_a_scene_is_built_saved_and_simulated(tmp_path):
 def test_the_manuals_examples_run(tmp_path, monkeypatch):
     page = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
+    Path("houses.csv").write_text("area,rooms,price\n50,2,100\n80,3,170\n65,3,150\n")
     names = {}
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
     assert_allclose(names["fit"], [1, 2])
