@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from gdsim.app.painting import leading_to_painting
+from gdsim.figures.painting import leading_to_painting
 from gdsim.figures.theme import DARK, LIGHT, Theme, font_family
 
 Role = QPalette.ColorRole

@@ -7,9 +7,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gdsim.app.painting import give_way
 from gdsim.arrays import Progress
 from gdsim.errors import InputError
+from gdsim.figures.painting import give_way
 
 _POLL_MS = 15
 

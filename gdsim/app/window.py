@@ -12,7 +12,6 @@ from gdsim.app.actions import Actions
 from gdsim.app.appearance import dress
 from gdsim.app.curtain import Curtain
 from gdsim.app.interruptions import Interruptions
-from gdsim.app.painting import painting
 from gdsim.app.session import Session
 from gdsim.app.side_panel import SidePanel
 from gdsim.app.status import StatusLine
@@ -22,6 +21,7 @@ from gdsim.app.widgets.basic import stack
 from gdsim.app.widgets.numbers import Slider
 from gdsim.app.widgets.tabbing import tab
 from gdsim.errors import InputError
+from gdsim.figures.painting import painting
 from gdsim.scene.lessons import is_lesson
 
 Key = Qt.Key

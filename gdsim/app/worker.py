@@ -6,10 +6,10 @@ import time
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from gdsim.app.painting import give_way
 from gdsim.engine.stage import Stage
 from gdsim.engine.studio import Busy, Studio
 from gdsim.errors import InputError
+from gdsim.figures.painting import give_way
 from gdsim.scene.schema import Scene
 
 log = logging.getLogger(__name__)

@@ -6,6 +6,7 @@ import ziamath
 from ziamath.nodes.mrow import Mrow
 
 from gdsim.errors import InputError
+from gdsim.figures.painting import give_way
 from gdsim.text import quoted
 
 _LONGEST = 6000
@@ -21,6 +22,7 @@ class _Row(Mrow, tag="mrow"):  # type: ignore[call-arg]
     made: ClassVar[int] = 0
 
     def _get_height_nostretch(self, line: list[Any], **options: Any) -> Any:
+        give_way()
         _Row.made += 1
         if _Row.made > _MOST_ROWS:  # phantoms and long arrows double the work in ways of their own
             raise OverflowError

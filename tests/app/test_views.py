@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from gdsim.app import painting
+from gdsim.figures import painting
 from gdsim.figures.graphics import renderer
 from gdsim.figures.typeset import typeset
 from gdsim.scene.problem import FormulaSpec, SurfaceSpec
@@ -163,6 +163,15 @@ def test_views_that_are_put_off_catch_up(user, monkeypatch):
     user.until(lambda: contour.behind)
     user.until(lambda: not contour.behind)
     np.testing.assert_array_equal(user.look("contour"), expected)
+
+
+def test_steady_repaints_do_not_put_a_view_off_for_ever(user, monkeypatch):
+    contour = user.view("contour")
+    contour._next_turn.setInterval(50)  # longer than between two repaints, on any computer
+    monkeypatch.setattr(painting, "_BUDGET_SECONDS", -1)
+    user.session.edit("Surface", lambda scene: scene.replace(problem=SurfaceSpec(name="beale")))
+    user.until(lambda: contour.behind)
+    user.until(lambda: contour.repaint() or not contour.behind, seconds=10)
 
 
 def test_a_view_that_has_gone_takes_no_pointer(user):

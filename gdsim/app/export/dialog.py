@@ -35,6 +35,7 @@ from gdsim.export import export
 from gdsim.export.options import FILMS, Options, numbered
 from gdsim.figures.layout import FIGURES, arrange
 from gdsim.figures.names import problem_title
+from gdsim.figures.painting import painting
 from gdsim.scene.problem import DataSpec
 from gdsim.text import count, number
 
@@ -106,6 +107,7 @@ class ExportDialog(QDialog):
         self.finished.connect(self.previewing.cancel)
         self._set_writing(False)
 
+    @painting()  # or the first preview takes the interpreter from the dialog that is opening
     def offer(self, kind: str = "", view: str = "") -> None:
         session = self._session
         session.playback.pause()

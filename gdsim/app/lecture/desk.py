@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from gdsim.app.lecture.show import Show
-from gdsim.app.painting import leading_to_painting
 from gdsim.app.window import Window
+from gdsim.figures.painting import leading_to_painting
 
 if TYPE_CHECKING:
     from gdsim.app.lecture.bar import SlideBar

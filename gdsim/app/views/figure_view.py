@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from gdsim.app.painting import overdue, painting
 from gdsim.app.session import Session
 from gdsim.app.widgets.basic import ToolButton, stack
 from gdsim.figures.canvas import Canvas
 from gdsim.figures.figure import Figure, Frame
 from gdsim.figures.ink import Ink
 from gdsim.figures.layout import FIGURES
+from gdsim.figures.painting import overdue, painting
 
 _REST_MS = 160
 _DRAWING_MS = 70
@@ -113,8 +113,9 @@ class FigureView(QWidget):
         # All the views of a new problem are too much for one turn.
         can_wait = not self._picture.isNull() and (self._next_turn.isActive() or self.behind < _MOST_TURNS)
         if (new_ground or self._pictured[0] is not self.figure) and can_wait and overdue():
-            self.behind += not self._next_turn.isActive()
-            self._next_turn.start()
+            if not self._next_turn.isActive():  # restarted at each repaint, its turn might never come
+                self.behind += 1
+                self._next_turn.start()
             return
         resting, self._resting = self._resting, False
         if self.figure.has_draft and new_ground and not resting:

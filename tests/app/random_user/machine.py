@@ -70,7 +70,7 @@ class Visit(RuleBasedStateMachine):
         preferences().clear()
         self.exits.enter_context(patch("gdsim.app.worker.Studio", partial(Studio, _GRID)))
         if dice.random() < 0.5:  # as on a slow computer, where every view has to wait its turn
-            self.exits.enter_context(patch("gdsim.app.painting._BUDGET_SECONDS", 0))
+            self.exits.enter_context(patch("gdsim.figures.painting._BUDGET_SECONDS", 0))
         user = self.user = Hands(make_window(Scene(), LIGHT), folder, dice)
         user.window.resize(800, 520)
         worker = user.session.worker

@@ -31,11 +31,9 @@ def painting() -> Iterator[None]:
 @contextmanager
 def leading_to_painting() -> Iterator[None]:
     """For slow work that a painting follows at once, and from whose budget it is taken."""
-    began = time.perf_counter()
-    try:
+    with painting():
         yield
-    finally:
-        _leads.append(time.perf_counter() - began)
+        _leads.append(time.perf_counter() - _began[-1])
 
 
 def overdue() -> bool:
