@@ -186,6 +186,15 @@ def test_a_view_that_has_gone_takes_no_pointer(user):
     assert user.run.path[0] == pytest.approx([3, 4], abs=0.12)
 
 
+def test_a_view_that_comes_back_has_no_greyed_button(user):
+    button = user.view("surface").fill_button
+    before = button.grab().toImage()
+    user.session.edit("Formula", lambda scene: scene.replace(problem=FormulaSpec(text="x^2")))
+    user.wait()
+    user.command("undo")
+    assert button.grab().toImage() == before
+
+
 def test_the_step_view_does_not_wait_for_its_maths(user, monkeypatch):
     user.command("detail-step")
     user.look("step")

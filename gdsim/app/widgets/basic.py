@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 from html import escape
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QPushButton, QToolButton, QWidget
 
 from gdsim.app.icons import icon
@@ -96,7 +96,9 @@ class ToolButton(QToolButton):
     def set_picture(self, picture: str) -> None:
         self._picture = picture
         if picture:
-            self.setIcon(icon(picture, self.palette().buttonText().color().name()))
+            # Not the present colour: Qt greys an icon by itself, and only for as long as it is disabled.
+            ink = self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.ButtonText)
+            self.setIcon(icon(picture, ink.name()))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_picture"):
