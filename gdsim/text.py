@@ -53,6 +53,12 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
+def percent(share: float) -> str:
+    """To the nearest tenth, but 100% means all and 0% none."""
+    tenths = round(1000 * share)
+    return f"{(min(max(tenths, 1), 999) if 0 < share < 1 else tenths) / 10:g}%"
+
+
 def parse_number(text: str) -> float:
     """Read 1e-3, 0.001 or 0,001, whatever the locale."""
     plain = text.strip().replace("−", "-").replace(",", ".")

@@ -2,7 +2,7 @@ import pytest
 
 from gdsim.errors import InputError
 from gdsim.files import replacing
-from gdsim.text import number, parse_number, point
+from gdsim.text import number, parse_number, percent, point
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,8 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         scratch.write_text("half")
         raise OSError(28, "No space left on device")
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("kept.txt", "old")]
+
+
+def test_percentages_are_rounded_but_never_to_all_or_none():
+    shares = [148 / 150, 0.96, 1, 0, 0.99999, 0.00001]
+    assert list(map(percent, shares)) == ["98.7%", "96%", "100%", "0%", "99.9%", "0.1%"]

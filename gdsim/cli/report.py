@@ -16,7 +16,7 @@ from gdsim.problems.base import Problem
 from gdsim.problems.models.base import DataProblem, Metrics
 from gdsim.scene.problem import DataSpec
 from gdsim.scene.schema import Scene
-from gdsim.text import count
+from gdsim.text import count, percent
 
 _FIRST_STEPS = 5
 _SHOWN_WEIGHTS = 6  # in the table of steps
@@ -159,6 +159,6 @@ def _named(problem: Problem, w: ArrayLike) -> str:
 
 
 def _metrics_text(metrics: Metrics) -> str:
-    right = "" if metrics.accuracy is None else f", {metrics.accuracy:.1%} classed right"
+    right = "" if metrics.accuracy is None else f", {percent(metrics.accuracy)} classed right"
     sizes = f"MAE {metrics.absolute:.4g}, MSE {metrics.squared:.4g}"
     return f"mean signed error {metrics.signed:.4g}, {sizes}{right}"

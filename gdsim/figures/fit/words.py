@@ -7,7 +7,7 @@ from gdsim.engine.run import Run
 from gdsim.figures.fit.shown import Records, Shown
 from gdsim.problems.models.neuron import Neuron
 from gdsim.problems.models.typed import TypedModel
-from gdsim.text import count, number, point
+from gdsim.text import count, number, percent, point
 
 
 def short(name: str, most: int = 24) -> str:
@@ -66,8 +66,7 @@ def errors(shown: Shown, records: Records, w: Array) -> tuple[str, str, str]:
         signed = found.signed if abs(found.signed) > 1e-12 * found.absolute else 0.0
         return compact(signed), compact(found.absolute), squared
     mistakes = round((1 - found.accuracy) * len(records))
-    # Rounded down, so that 100% means no mistake at all.
-    return f"{1000 * (len(records) - mistakes) // len(records) / 10:g}%", f"{mistakes:,}", squared
+    return percent(found.accuracy), f"{mistakes:,}", squared
 
 
 def about_row(shown: Shown, row: Records, w: Array) -> str:
