@@ -70,7 +70,10 @@ def _whole_lines(head: bytes) -> bytes:
 def _encoding(head: bytes) -> str | None:
     import charset_normalizer
 
-    found = charset_normalizer.from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # No chunk is judged as prose, by which a column of −2 or 5° is garbled: the bytes only have to decode.
+    found = charset_normalizer.from_bytes(
+        head, steps=1, chunk_size=0, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+    ).best()
     return None if found is None else "utf_8_sig" if found.encoding == "utf_8" else found.encoding
 
 

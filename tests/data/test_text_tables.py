@@ -12,6 +12,7 @@ BODY = "1.5,10\n2,2500.5\n-3.25,30\n4,0.125\n"
 CLEAN = "x,y\n" + BODY
 
 SPELLINGS = {
+    "a minus behind": CLEAN.replace("-3.25", "3.25-"),
     "clean": CLEAN,
     "old mac": CLEAN.replace("\n", "\r"),
     "tabs": CLEAN.replace(",", "\t"),
@@ -77,6 +78,17 @@ def test_encodings(tmp_path, encoding):
     path = tmp_path / "data.csv"
     path.write_bytes(("Größe (°C),coût €\n" + BODY).replace("\n", "\r\n").encode(encoding))
     assert read_table(path).names == ("Größe (°C)", "coût €")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_is_decoded_however_little_it_is_like_prose(tmp_path, encoding):
+    dice, path = np.random.default_rng(0), tmp_path / "data.csv"
+    forms = ["–{}", "{} €", "£{}", "{}°", "1’{}"] + ["−{}", "1\u202f{}", "✓"] * (encoding != "cp1252")
+    for form in forms:
+        for rows in (3, 30):
+            cells = [form.format(f"{value:.2f}") for value in dice.uniform(100, 999, rows)]
+            path.write_text("\n".join(["€;y", *(f"{cell};{cell}" for cell in cells)]), encoding)
+            assert read_table(path).preview == tuple((cell, cell) for cell in cells)
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,8 @@ _NUMBER = re.compile(
     rf"(?P<sign>[+-]?)(?:{_CURRENCY} ?(?P<inner_sign>-?))?(?P<digits>[\d.,](?:[\d.,' ]*[\d.])?)"
     rf"(?:[eEdD](?P<exponent>[+-]\d+)|[eE](?P<unsigned>\d+))?(?: ?(?:(?P<percent>%)|{_CURRENCY}))?"
 )
-_ACCOUNTANTS_MINUS = re.compile(rf"(?:{_CURRENCY} *)?\((.*)\)")
+# (4) and 4.50-, but not 2- or 65-, which may be a grade or a range of ages.
+_ACCOUNTANTS_MINUS = re.compile(rf"(?:{_CURRENCY} *)?\((.*)\)|(.*[.,]\d+)-")
 # A short cut for the commonest cells.
 _PLAIN = re.compile(r"-?[0-9]{1,20}([.,][0-9]{1,30})?([eE][+-][0-9]{2})?")
 _NUMBER_FIRST = re.compile(r"[<>~≈]? ?[-+−]?\.?\d")
@@ -50,7 +51,7 @@ def readings(cell: str) -> Readings | None:
     """None if the cell is not a finite number."""
     text = cell.strip().translate(_TYPOGRAPHY)
     if owed := _ACCOUNTANTS_MINUS.fullmatch(text):
-        text = f"-{owed[1]}"
+        text = f"-{owed[1] or owed[2] or ''}"
     match = _NUMBER.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
     if not match or (match["sign"] and match["inner_sign"]):
         return None
