@@ -9,6 +9,7 @@ import traceback
 import warnings
 from typing import get_args
 
+import pytest
 from PySide6.QtGui import QGuiApplication
 
 from gdsim.data.columns import choose
@@ -74,6 +75,8 @@ def any_run(dice, batches):
 def any_scene(dice):
     fitted = dice.random() < 0.35
     text = expression(dice, dice.choice(["x", "xy", "xy", "xy", "xyz"]), dice.randint(2, 6))
+    if dice.random() < 0.15:  # a minimum that is reached by way of infinity
+        text = f"1/(x^2 + 1/({text})^2) + y^2"
     choices = {
         name: dice.choice(get_args(View.model_fields[name].annotation))
         for name in ("height", "cost_scale", "plot", "against", "detail")
@@ -86,13 +89,8 @@ def any_scene(dice):
     )
 
 
-def is_drawn(dice):
-    """False if it is refused."""
-    try:
-        scene = any_scene(dice)
-        stage = Studio(31).stage(scene)
-    except InputError:
-        return False
+def draw(scene, dice):
+    stage = Studio(31).stage(scene)
     assert all(run.verdict.sentence for run in stage.runs)
     frame = Frame(stage, scene.view, Style(dice.choice([LIGHT, DARK]), vector=dice.random() < 0.2))
     for name, place in arrange(frame, 900, 600).items():
@@ -101,17 +99,29 @@ def is_drawn(dice):
             canvas.render(figure, step, 1)
         for _ in range(3):
             figure.read_out(dice.uniform(0, place.width()), dice.uniform(0, place.height()))
-    return True
+    return stage
+
+
+def is_drawn(dice):
+    """False if it is refused."""
+    try:
+        return bool(draw(any_scene(dice), dice))
+    except InputError:
+        return False
 
 
 def test_any_scene_is_drawn_or_refused(qapp):
     assert sum(is_drawn(random.Random(f"0 {index}")) for index in range(40)) > 20
 
 
-def test_a_minimum_where_the_formula_divides_by_zero_is_drawn(qapp):
-    stage = Studio(31).stage(Scene(problem=FormulaSpec(text="1/(x^2 + 1/(x^2 + y^2))")))
-    assert stage.problem.minima.tolist() == [[0, 0]]
-    Canvas().render(FIGURES["surface"](Frame(stage, stage.scene.view, Style(LIGHT)), 400, 300), 0, 1)
+@pytest.mark.parametrize("start", [None, (0, 0)])
+@pytest.mark.parametrize("explore", [*_EXPLORATIONS[-4:], Sweep(measure="cost")])
+def test_a_minimum_where_the_formula_divides_by_zero_is_drawn(qapp, explore, start):
+    problem = FormulaSpec(text="1/(x^2 + 1/(x^2 + 1/(x^2 + 1/(x^2 + y^2))))")
+    view = View(layers=dict.fromkeys(Layers.model_fields.keys() - {"fog"}, True))
+    scene = Scene(problem=problem, runs=[RunSpec(start=start)], view=view, explore=explore)
+    stage = draw(scene, random.Random(0))
+    assert [0, 0] in stage.problem.minima.tolist()
 
 
 if __name__ == "__main__":

@@ -34,9 +34,8 @@ def steps_to_arrive(
         heading = end[runs] == index
         points[:, heading], flat[heading] = ends.found[index].w[:, None], ends.is_flat_bottom(index)
         yield
-    with np.errstate(all="ignore"):
-        goals = Goals(plan.problem, starts[:, 0], points, flat)
-        (there,) = (~goals.missed_by(places[:, runs])).nonzero()
+    goals = Goals(plan.problem, starts[:, 0], points, flat)
+    (there,) = (~goals.missed_by(places[:, runs])).nonzero()
     runs = runs[there]
     if len(runs):
         steps[runs] = yield from _count(
@@ -46,7 +45,6 @@ def steps_to_arrive(
     return steps
 
 
-@np.errstate(all="ignore")
 def _floors(plan: Plan, start: Array, places: Array, varied: Varied) -> Array:
     """Where the slope vanishes straight downhill of runs that rest by no known end, as in a trough."""
     objective = plan.objective(places, varied)
@@ -68,8 +66,7 @@ def _count(
         stride = int(np.clip(_STRIDE_WORK // (plan.work * len(going) * 8), 1, 32))
         made: Any = [None] * min(stride, plan.steps - stepper.step)
         stepper.advance(len(made), made)
-        with np.errstate(all="ignore"):
-            missed = goals.missed_by(np.stack(made, axis=1))
+        missed = goals.missed_by(np.stack(made, axis=1))
         late = np.flatnonzero(missed.any(axis=0))
         steps[going[late]] = first + len(made) - missed[::-1, late].argmax(axis=0)
         (kept,) = (

@@ -86,8 +86,7 @@ def _room(plan: Plan, start: Array, varied: Varied) -> Array:
     bound = rule.stable_below() if rule.takes_batches else np.inf
     if bound is None or plan.spec.schedule.name != "constant":
         return np.array(-np.inf)
-    with np.errstate(all="ignore"):
-        return np.divide(bound, varied.get(ALPHA, plan.alpha))
+    return np.divide(bound, varied.get(ALPHA, plan.alpha))
 
 
 def _follow_closely(
@@ -110,8 +109,7 @@ def _follow_closely(
     lost = calm & (fates.codes[runs] == UNSETTLED)
     if lost.any():
         objective = plan.objective(starts, varied)
-        with np.errstate(all="ignore"):
-            before, after = (lengths(objective.gradient(w).T) for w in (starts, places))
+        before, after = (lengths(objective.gradient(w).T) for w in (starts, places))
         level = lost & (after <= _LEVEL * before)
         fates.codes[runs[level]], fates.near[runs[level]] = RESTING, -1
         fates.steps[runs[lost & ~level]] = plan.steps
@@ -132,7 +130,6 @@ def _judge(
     fates.near[runs[unsettled]] = ends.near(places[:, unsettled], _NEAR)
 
 
-@np.errstate(all="ignore")
 def failures(plan: Plan, starts: Array, places: Array, state: NDArray[np.int8]) -> Indices:
     """DIVERGED or UNDEFINED for the runs that are, and UNSETTLED for all others."""
     problem = plan.problem

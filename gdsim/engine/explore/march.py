@@ -75,15 +75,13 @@ class March:
         """Go on to `step`, and give the costs there. A run that is no longer finite has an infinite one."""
         yield from self.until(step)
         state, _, places = self.outcome()
-        with np.errstate(all="ignore"):
-            costs = self._plan.problem.cost(places)
+        costs = self._plan.problem.cost(places)
         return np.where((state == BROKEN) | ~np.isfinite(costs), np.inf, costs)
 
     def restless(self, tolerance: float) -> Indices:
         """The runs whose last step was longer than this."""
         runs, before, after = self._last_step
-        with np.errstate(all="ignore"):
-            return runs[_squares(after, before) > tolerance**2]
+        return runs[_squares(after, before) > tolerance**2]
 
     def until(self, step: int) -> Iterator[None]:
         """Make the steps up to `step`, yielding between them."""
@@ -97,7 +95,6 @@ class March:
                 yield
             self._drop(path)
 
-    @np.errstate(all="ignore")
     def _drop(self, path: list[Array]) -> None:
         self._last_step = (self._going, path[-2], path[-1])
         # Where only overflow can end a run, one pass over the whole tile rules it out.
@@ -122,7 +119,6 @@ class March:
         self._going = self._going.take(kept)
         self._stepper.keep(kept)
 
-    @np.errstate(all="ignore")
     def _record(self) -> None:
         """Find the very step at which each dropped run ended, and why."""
         if not self._dropped:

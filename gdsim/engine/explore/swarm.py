@@ -69,9 +69,8 @@ def release(
         march = March(own, starts[:, runs], swarm=None if start is None else number)
         for index, step in enumerate(steps.tolist()):
             costs[index, runs] = yield from march.costs_at(step)
-            with np.errstate(all="ignore"):
-                unit = (plane.coordinates(march.outcome().places.T).T - low) / (high - low)
-                across[index, :, runs] = np.where(costs[index, runs] == np.inf, np.nan, unit)
+            unit = (plane.coordinates(march.outcome().places.T).T - low) / (high - low)
+            across[index, :, runs] = np.where(costs[index, runs] == np.inf, np.nan, unit)
             yield
 
     tile = min(plan.tile, -(-count // _MOST_SHUFFLES) if shuffled else _TILE)

@@ -16,6 +16,7 @@ from gdsim.engine.explore.march import March
 from gdsim.engine.explore.plan import Plan, some_of
 from gdsim.engine.explore.tiles import Task, pieces, together
 from gdsim.engine.run import Run
+from gdsim.engine.sampling import costs_of
 from gdsim.scene.explore import ALPHA
 
 
@@ -61,7 +62,7 @@ def sweep(plan: Plan, start: Array, dials: tuple[Dial, ...], measure: str, size:
         values[runs] = np.where(own.codes == UNSETTLED, costs, np.nan)
 
     yield from together([job(runs) for runs in pieces(len(values), plan.tile)])
-    shape, start_cost = grids[0].shape, float(plan.problem.cost(start))
+    shape, start_cost = grids[0].shape, float(costs_of(plan.problem, start[None])[0])
     return Swept(dials, measure, plan.steps, start_cost, values.reshape(shape), fates.codes.reshape(shape))
 
 

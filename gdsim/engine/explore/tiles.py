@@ -26,6 +26,7 @@ def together(jobs: Sequence[Iterator[None]]) -> Task[None]:
     np.empty(2**21)
     waiting, finished = deque(jobs), []
 
+    @np.errstate(all="ignore")  # among many runs, some always overflow or leave the domain
     def work(deadline: float) -> int:
         turns = 0
         while time.perf_counter() < deadline:
