@@ -15,6 +15,7 @@ ROWS = "".join(f"{n * n % 17}.5,{n * 3 % 11}.25\n" for n in range(12))
         ("12,5\n13,25\n9,8\n", "“12,5” are read as two whole numbers"),
         ("12,50\n13,25\n9,80\n", "“12,50” are read as two whole numbers"),
         ("12,5\n13\n9,8\n7,1\n", "“12,5” are read as two whole numbers"),
+        ("a,x,y\n" + "".join(f"{'neg' * (n % 3 > 0)}{n}.5,{n % 5},{n % 7}\n" for n in range(30)), "“neg1.5”"),
         ("12,2\n" + ROWS, "only gives the table's size"),
         ("1,2,4,5,7,8,9,12\n3,5,9,11,15,17,19,25\n", "transpose"),
         ("x,y\n" + ROWS + "3,-999\n", "In “y”, -999 is read as a number"),

@@ -12,6 +12,7 @@ BODY = "1.5,10\n2,2500.5\n-3.25,30\n4,0.125\n"
 CLEAN = "x,y\n" + BODY
 
 SPELLINGS = {
+    "invisible marks": "x,y\n1.5,10\u200b\n\ufeff2,2500.5\n\u200e-3.25,30\n4,\u202d0.125\u202c\n",
     "a minus behind": CLEAN.replace("-3.25", "3.25-"),
     "clean": CLEAN,
     "old mac": CLEAN.replace("\n", "\r"),

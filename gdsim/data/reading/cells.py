@@ -16,7 +16,9 @@ NO_NUMBER = NO_TEXT | {"none", "missing", "n.a.", "n.d.", "nd", "-", "--", "–"
 NO_NUMBER |= {"inf", "-inf", "infinity", "-infinity", "∞"}
 
 _LONGEST_NUMBER = 400
-_TYPOGRAPHY = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
+# Web pages, right-to-left systems and files that were joined leave these in numbers.
+_INVISIBLE = "\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u2060\ufeff"
+_TYPOGRAPHY = str.maketrans("−–‐‑－＋．，’\u00a0\u202f\u2009", "-----+.,'   ", _INVISIBLE)
 _CURRENCY = r"(?:(?:R|US)?\$|[€£¥₹]|CHF|EUR|USD|GBP|Fr\.|kr\.?|zł|Kč)"
 _NUMBER = re.compile(
     rf"(?P<sign>[+-]?)(?:{_CURRENCY} ?(?P<inner_sign>-?))?(?P<digits>[\d.,](?:[\d.,' ]*[\d.])?)"

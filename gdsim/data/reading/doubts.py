@@ -36,7 +36,8 @@ def doubts_on_column(column: Column, first_cells: Sequence[str]) -> Iterator[str
     if column.kind == "text" and not 0 < len(column.labels) <= min(MAX_CLASSES, len(column.values) // 2):
         cells = [cell for cell in first_cells if not is_missing(cell)]
         odd = [cell for cell in cells if not is_number(cell)]
-        if odd and sum(map(starts_with_number, cells)) >= 0.8 * len(cells):
+        partly_numbers = len(odd) <= 0.75 * len(cells)
+        if odd and (partly_numbers or sum(map(starts_with_number, cells)) >= 0.8 * len(cells)):
             yield f"The column {name} is read as text: {quoted(odd[0])} is not a plain number."
 
 
