@@ -49,6 +49,10 @@ def quoted(text: str) -> str:
     return f"“{shown}{'…' if len(text) > 60 else ''}”"
 
 
+def short(name: str, most: int = 24) -> str:
+    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 

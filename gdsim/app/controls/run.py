@@ -4,8 +4,6 @@ import math
 import re
 from functools import partial
 
-from PySide6.QtCore import Qt
-
 from gdsim.app import edits
 from gdsim.app.controls.base import Control
 from gdsim.app.session import Session
@@ -15,9 +13,10 @@ from gdsim.engine.curvature import stability_limit
 from gdsim.optimizers.base import Optimizer
 from gdsim.scene.run import Noise
 from gdsim.scene.schema import Scene
-from gdsim.text import number, parse_number
+from gdsim.text import number, parse_number, short
 
 _SEPARATE_FIELDS = 3
+_NAME_LETTERS = 16  # in letters, not pixels, since presenter mode enlarges the type
 
 
 class OptimizerControl(Control):
@@ -146,11 +145,7 @@ class StartControl(Control):
             name.setVisible(shown)
             field.setVisible(shown)
             if shown:
-                name.setText(
-                    name.fontMetrics().elidedText(
-                        weights[index], Qt.TextElideMode.ElideRight, 120 // len(weights)
-                    )
-                )
+                name.setText(short(weights[index], _NAME_LETTERS // len(weights)))
                 field.setAccessibleName(f"Start of {weights[index]}")
                 field.set_value(start[index])
         self.whole.setVisible(not separate)

@@ -1,8 +1,7 @@
 """A dataset in a sentence or two."""
 
 from gdsim.data.dataset import Dataset
-from gdsim.figures.fit.words import short
-from gdsim.text import count
+from gdsim.text import count, short
 
 _MOST_NAMES = 3
 

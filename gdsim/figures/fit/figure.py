@@ -18,6 +18,7 @@ from gdsim.figures.ink import Ink
 from gdsim.figures.theme import Look
 from gdsim.problems.models.base import DataProblem
 from gdsim.problems.models.neuron import Neuron
+from gdsim.text import short
 
 
 def _plot_for(shown: Shown) -> type[Plot]:
@@ -77,7 +78,7 @@ class FitFigure(Figure):
 
     def _key(self) -> list[Entry]:
         shown, problem = self.shown, self.shown.problem
-        names = [words.short(name) for name in (shown.classes or problem.output_names)]
+        names = [short(name) for name in (shown.classes or problem.output_names)]
         if shown.examples.classes and not self.shown.squashes:
             names = [f"{name} ({level})" for name, level in zip(names, ("−1", "+1"), strict=True)]
         key = [Entry(name, class_look(self.theme, index)) for index, name in enumerate(names) if names[1:]]

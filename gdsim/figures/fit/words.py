@@ -7,11 +7,7 @@ from gdsim.engine.run import Run
 from gdsim.figures.fit.shown import Records, Shown
 from gdsim.problems.models.neuron import Neuron
 from gdsim.problems.models.typed import TypedModel
-from gdsim.text import count, number, percent, point
-
-
-def short(name: str, most: int = 24) -> str:
-    return name if len(name) <= most else f"{name[: most - 1]}…"
+from gdsim.text import count, number, percent, point, short
 
 
 def compact(value: float) -> str:

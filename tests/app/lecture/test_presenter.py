@@ -30,6 +30,15 @@ def test_presenting_shows_only_the_slide_and_its_controls_and_esc_undoes_it(teac
     assert (user.view("contour").scale, presenter.controls.widgets) == (scale, [])
 
 
+def test_large_type_does_not_cut_the_names_of_the_weights(teach):
+    user = teach()
+    user.press("F5")
+    user.command("sample-plane")
+    user.until(lambda: user.session.stage.problem.rows)
+    user.press("Esc")
+    assert [name.text() for name in user.controls["start"].names] == ["bias", "x1", "x2"]
+
+
 def test_blank_is_black_and_the_next_press_only_lifts_it(teach):
     user = teach()
     user.press("F5")
