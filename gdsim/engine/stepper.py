@@ -1,13 +1,17 @@
 """The one stepping loop, for one run or for many at once."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
 from typing import Any, TypeVar
 
 import numpy as np
 
 from gdsim.arrays import Array, Indices, Mask
 from gdsim.engine.streams import Batches, draw, noise_generator
+from gdsim.engine.unrolled import Loop, unrolled
 from gdsim.errors import InputError
 from gdsim.optimizers.terms import State
 from gdsim.problems.base import Objective, Problem
@@ -15,6 +19,10 @@ from gdsim.scene.run import RunSpec
 from gdsim.settings import Spec
 
 S = TypeVar("S", bound=Spec)
+Noises = Callable[[Any], Array] | None
+
+_WORTH_UNROLLING = 128  # steps: fewer take less time than writing the loop does
+_MOST_UNROLLED = 6  # weights
 
 
 class Probe(Objective):
@@ -82,35 +90,69 @@ class Stepper:
         self.state = self.spec.optimizer.start(self.w)
         self._noise = noise_generator(seed, swarm) if np.any(self.spec.noise.size) else None
         self._penalised = bool(np.any(self.spec.optimizer.penalty()))
+        self._noise_on = self._noise and self.spec.noise.on
+        self._altered = self._penalised or self.spec.clip is not None or self._noise_on == "gradient"
         self._walkers = None if swarm is None else np.arange(self.w.shape[1])
         self._drawn = self.w.shape
 
     def advance(self, count: int, path: Array | None = None, calls: Indices | None = None) -> None:
         """Make `count` updates. `path` takes the weights after each, and `calls` the probe's count."""
-        w, previous, state, t, probe = self.w, self.previous, self.state, self.step, self.probe
-        update, batches, gradient = self.spec.optimizer.update, self.batches, probe.objective.gradient
-        noise = self.noises(count)
-        shaken = noise is not None and self.spec.noise.on == "position"
-        altered = self._penalised or self.spec.clip is not None or (noise is not None and not shaken)
+        alphas, noise = self.alphas(count), self.noises(count)
         with np.errstate(all="ignore"):
-            for i, alpha in enumerate(self.alphas(count)):
-                if batches:
-                    probe.objective = self.problem.batch(batches.rows_at(t))
-                    gradient = probe.objective.gradient
-                g = gradient(w)
-                if altered:
-                    self.alter(g, w, None if noise is None or shaken else noise(i))
-                t += 1
-                previous = w
-                w, state = update(w, g, state, alpha, t, probe)
-                w += previous
-                if shaken and noise:
-                    w += noise(i)
-                if path is not None:
-                    path[i] = w
-                if calls is not None:
-                    calls[i] = probe.calls
+            if count >= _WORTH_UNROLLING and self._loop:
+                # Python's floats raise at a pole, where arrays go on.
+                with suppress(ArithmeticError, ValueError):
+                    self._advance_floats(self._loop, alphas, noise, path, calls)
+                    return
+            self._advance_arrays(alphas, noise, path, calls)
+
+    def _advance_arrays(self, alphas: Any, noise: Noises, path: Array | None, calls: Indices | None) -> None:
+        w, previous, state, t, probe = self.w, self.previous, self.state, self.step, self.probe
+        for i, alpha in enumerate(alphas):
+            if self.batches:
+                probe.objective = self.problem.batch(self.batches.rows_at(t))
+            t += 1
+            previous = w
+            w, state = self._step(w, probe.objective.gradient(w), state, alpha, t, noise and noise(i))
+            if path is not None:
+                path[i] = w
+            if calls is not None:
+                calls[i] = probe.calls
         self.w, self.previous, self.state, self.step = w, previous, state, t
+
+    def _advance_floats(
+        self, loop: Loop, alphas: Any, noise: Noises, path: Array | None, calls: Indices | None
+    ) -> None:
+        w, state = self.w.tolist(), [np.asarray(item).tolist() for item in self.state]
+        places, state = loop(w, state, self.step, alphas, noise(slice(None)).tolist() if noise else repeat(w))
+        made = np.array(places).reshape(len(alphas), -1)
+        self.previous, self.w, self.step = made[-2].copy(), made[-1].copy(), self.step + len(made)
+        self.state = tuple(
+            np.array(new) if isinstance(old, np.ndarray) else new
+            for old, new in zip(self.state, state, strict=True)
+        )
+        if path is not None:
+            path[: len(made)] = made
+        if calls is not None:
+            calls[: len(made)] = self.probe.calls
+
+    @cached_property
+    def _loop(self) -> Loop | None:
+        few = self.w.ndim == 1 and len(self.w) <= _MOST_UNROLLED and self.spec.optimizer.takes_batches
+        gradient = self.problem.gradient_of_floats if few else None
+        calls = self.probe.calls
+        loop = gradient and unrolled(self._step, gradient, len(self.w), self.state)
+        self.probe.calls = calls
+        return loop
+
+    def _step(self, w: Array, g: Array, state: State, alpha: Any, t: int, noise: Any) -> tuple[Array, State]:
+        if self._altered:
+            self.alter(g, w, noise if self._noise_on == "gradient" else None)
+        move, state = self.spec.optimizer.update(w, g, state, alpha, t, self.probe)
+        move += w
+        if self._noise_on == "position":
+            move += noise
+        return move, state
 
     def alter(self, g: Array, w: Array, noise: Array | None, seen: dict[str, Array] | None = None) -> None:
         """Turn the gradient into what the rule is given. `seen` takes a copy after each change."""
@@ -135,8 +177,11 @@ class Stepper:
         alphas = alphas_at(self.spec, self._alpha, steps[:, None])
         return alphas[:, 0].tolist() if alphas.shape[1] == 1 else alphas
 
-    def noises(self, count: int) -> Callable[[int], Array] | None:
-        """A function from 0, 1, ... `count` − 1, asked in that order, to the noise of the next updates."""
+    def noises(self, count: int) -> Noises:
+        """A function from 0, 1, ... `count` − 1, asked in that order, to the noise of the next updates.
+
+        That of one run also takes a slice.
+        """
         generator, size, shape = self._noise, self.spec.noise.size, self.spec.noise.shape
         if generator is None:
             return None

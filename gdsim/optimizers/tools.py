@@ -10,9 +10,9 @@ from gdsim.problems.base import Objective
 
 def pick(condition: Any, yes: Any, no: Any) -> Any:
     """`np.where`, without its cost when there is only one run."""
-    if isinstance(condition, np.ndarray):
-        return np.where(condition, yes, no)
-    return yes if condition else no
+    if isinstance(condition, (bool, np.bool_)):
+        return yes if condition else no
+    return np.where(condition, yes, no)
 
 
 def factors(*settings: float) -> list[Array]:

@@ -1,6 +1,7 @@
 """What the engine and the figures need from anything that is minimised."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,6 +78,11 @@ class Problem(Objective):
     @abstractmethod
     def optimum(self) -> Optimum | None:
         """None where no global minimum is known for certain."""
+
+    @property
+    def gradient_of_floats(self) -> Callable[..., Sequence[float]] | None:
+        """A quicker way to the same gradient, from one float for each weight. It may raise at a pole."""
+        return None
 
     def batch(self, rows: Indices) -> Objective:
         """The cost on some of the training rows."""

@@ -32,6 +32,10 @@ class Compiled:
     def gradient(self, w: Array, p: Parameters = ()) -> Array:
         return self._gradient.at(w, p)
 
+    def gradient_of_floats(self, p: Parameters) -> Kernel:
+        slopes = self._gradient.general
+        return (lambda *w: slopes(*w, *p)) if p else slopes
+
     def hessian(self, w: Array, p: Parameters = ()) -> Array:
         # Framing a new formula compiles its expansion, and at a few points that is as quick.
         few = w.size <= _LEAST_TILE and all(type(value) is float for value in p)
@@ -77,7 +81,7 @@ class _Function:
         self._numbers = 0  # of the tiles so far
 
     @cached_property
-    def _general(self) -> Kernel:
+    def general(self) -> Kernel:
         return kernel(self._roots, self._weights + self._parameters)
 
     @cached_property
@@ -92,7 +96,7 @@ class _Function:
             if w.ndim == 1:
                 # Python's floats give the same bits as NumPy's several times faster, but raise at a pole.
                 try:
-                    return np.array(self._general(*w.tolist(), *p))
+                    return np.array(self.general(*w.tolist(), *p))
                 except ZeroDivisionError:
                     pass
             elif w.size > _LEAST_TILE:
@@ -100,7 +104,7 @@ class _Function:
                 if self._numbers > _WORTH_COMPILING:
                     return self._on_tiles(np.empty((len(self._roots), *w.shape[1:])), *w, *map(np.float64, p))
         arrays = [np.asarray(value, np.float64) for value in p]
-        results = self._general(*w, *arrays)
+        results = self.general(*w, *arrays)
         shapes = [array.shape for array in arrays if array.ndim]
         out = np.empty(
             (len(results), *(np.broadcast_shapes(w.shape[1:], *shapes) if shapes else w.shape[1:]))

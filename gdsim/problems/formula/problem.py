@@ -1,7 +1,7 @@
 """A formula as a problem to minimise."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
@@ -56,6 +56,10 @@ class FormulaProblem(Problem):
 
     def gradient(self, w: Array) -> Array:
         return self._compiled.gradient(w, self._values)
+
+    @property
+    def gradient_of_floats(self) -> Callable[..., Sequence[float]]:
+        return self._compiled.gradient_of_floats(self._values)
 
     def hessian(self, w: Array) -> Array:
         return self._compiled.hessian(w, self._values)
