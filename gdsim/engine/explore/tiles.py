@@ -17,7 +17,7 @@ Task = Generator[float, None, T]
 
 _SLICE_SECONDS = 0.008
 # Jobs that yield more often make calls so short that two threads lose more in handing over than they gain.
-_HEAVY_SECONDS = 0.001
+_HEAVY_SECONDS = 0.0005
 
 
 def together(jobs: Sequence[Iterator[None]]) -> Task[None]:
