@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from gdsim.data.columns import choose
-from gdsim.data.table import read_table, table_from_text
+from gdsim.data.table import read_table
 from gdsim.scene.file import read, save
 from gdsim.scene.problem import DataSpec
 from gdsim.scene.schema import Scene
@@ -90,8 +90,11 @@ def in_new_process(action, *arguments):
 
 
 def first_time(action):
-    """Without the imports."""
-    choose(table_from_text("x,y\n1,2\n3,5\n"))
+    """Without the imports, of either side."""
+    with tempfile.TemporaryDirectory() as folder:
+        (tiny := Path(folder) / "tiny.csv").write_text("x,y\n1,2\n3,5\n")
+        read_table(tiny)
+        pd.read_csv(tiny)
     return best(action, 1)
 
 

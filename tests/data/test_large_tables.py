@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from gdsim.data.columns import choose
 from gdsim.data.reading import ahead, delimited
+from gdsim.data.reading.bulk import split_in_bulk
 from gdsim.data.table import ReadOptions, read_table, table_from_text
 from gdsim.errors import InputError
 
@@ -184,3 +185,15 @@ def test_any_file_gives_data_or_a_message(tmp_path_factory, content, options):
     except InputError:
         return
     assert data.rows + data.rows_skipped == table.rows
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+@pytest.mark.parametrize("shortest", [1, 3, 7, 15])
+def test_cells_of_any_length_are_found_in_bulk(separator, shortest):
+    dice = np.random.default_rng(shortest)
+    cells = [["7" * dice.integers(shortest, 3 * shortest + 9) for _ in range(3)] for _ in range(200)]
+    text = "".join(separator.join(row) + "\n" for row in cells)
+    columns = split_in_bulk(text, separator, [True] * 3, "point")
+    assert [*map(list, zip(*(column.texts() for column in columns), strict=True))] == cells
+    for other in "\n", "\x01":
+        assert split_in_bulk(text.replace(separator, other, 1), separator, [True] * 3, "point") is None

@@ -70,7 +70,8 @@ class Body:
         if suspect.any():
             numbers = sum(~np.isnan(c.values) for c in columns if c.values is not None)
             suspect &= columns[0].starting_with(b" \t@") | (2 * numbers <= len(columns))
-        suspect |= columns[0].starting_with(b"#%/")
+        if columns[0].values is None or np.isnan(columns[0].values).any():
+            suspect |= columns[0].starting_with(b"#%/")
         for index in np.flatnonzero(suspect).tolist():
             row = Row(first_line + index, [cells[index] for cells in columns])
             if row.is_empty or shape.is_comment(row) or shape.is_heading(row):

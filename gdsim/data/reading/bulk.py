@@ -54,7 +54,8 @@ class BulkCells:
             return False
         if self.values is None or (np.floor(self.values) < self.values).any():
             return True
-        fourth_last = np.frombuffer(self.data, np.uint8)[np.maximum(self.ends - 4, self.starts)]
+        small = np.flatnonzero(~(abs(self.values) >= 1000))
+        fourth_last = np.frombuffer(self.data, np.uint8)[np.maximum(self.ends[small] - 4, self.starts[small])]
         return bool((fourth_last == ord(_MARKS[self.mark])).any())
 
 
@@ -62,7 +63,7 @@ def split_in_bulk(
     text: str, separator: str, numeric: Sequence[bool], mark: DecimalMark
 ) -> list[BulkCells] | None:
     """The columns of whole lines of text, or None unless every line is one full row."""
-    if "\0" in text or (separator == BLANKS and "\u00a0" in text):
+    if separator == BLANKS and "\u00a0" in text:
         return None
     data = text.encode()
     edges = _cell_edges(data, separator, len(numeric))
@@ -94,7 +95,7 @@ def _without_quotes(text: str, separator: str) -> str:
     """With NUL for the separator; empty unless every pair of quotes is around one whole cell of one line."""
     parts = text.split('"')
     pairs = len(parts) // 2
-    if len(parts) % 2 == 0 or "\n" in "".join(parts[1::2]):
+    if "\0" in text or len(parts) % 2 == 0 or "\n" in "".join(parts[1::2]):
         return ""
     outside = '"'.join(parts[::2]).replace(separator, "\0")
     edges = "\0" + outside.replace("\n", "\0")
@@ -122,7 +123,7 @@ def _edges(data: bytes, separator: str, width: int) -> tuple[Indices, Indices] |
     view = np.frombuffer(data, np.uint8)
     if separator != BLANKS:
         return _between_separators(view, ord(separator), width)
-    if b"\t" not in data and b"  " not in data[:_BYTES_JUDGED]:
+    if b"  " not in data[:_BYTES_JUDGED]:
         edges = _between_separators(view, _SPACE, width)
         if edges and (edges[0] < edges[1]).all():
             return edges
@@ -130,16 +131,39 @@ def _edges(data: bytes, separator: str, width: int) -> tuple[Indices, Indices] |
 
 
 def _between_separators(data: Bytes, separator: int, width: int) -> tuple[Indices, Indices] | None:
-    parting = data == _NEWLINE
-    rows = np.count_nonzero(parting)
-    parting |= data == separator
-    places = np.flatnonzero(parting)
-    if not rows or len(places) != rows * width or (data.take(places[width - 1 :: width]) != _NEWLINE).any():
+    in_words = np.empty(len(data) + -len(data) % 8, bool)
+    in_words[len(data) :] = False
+    parting = in_words[: len(data)]
+    if separator <= _SPACE:  # one pass finds both, and any other control character is caught below
+        np.less_equal(data, max(separator, _NEWLINE), parting)
+    else:
+        np.equal(data, _NEWLINE, parting)
+        parting |= data == separator
+    rows, extra = divmod(np.count_nonzero(parting), width)
+    if not rows or extra:
+        return None
+    places = _places(in_words, rows * width)
+    found = data.take(places)
+    if (found[width - 1 :: width] != _NEWLINE).any() or np.count_nonzero(found != separator) != rows:
         return None
     starts = np.empty_like(places)
     starts[0] = 0
     np.add(places[:-1], 1, out=starts[1:])
     return starts.reshape(rows, width), places.reshape(rows, width)
+
+
+def _places(flags: Mask, count: int) -> Indices:
+    """`np.flatnonzero`, but over twice as fast if no two of the `count` flags share a word."""
+    for size in (8, 4):
+        words = flags.view(f"<u{size}")
+        if 3 * count < 2 * len(words) and np.count_nonzero(occupied := words != 0) == count:
+            places = np.flatnonzero(occupied)
+            offsets = words.take(places)
+            offsets *= int.from_bytes(bytes(range(size)))  # which brings the flag's place to the highest byte
+            places *= size
+            places += offsets.view(np.uint8)[size - 1 :: size]
+            return places
+    return np.flatnonzero(flags)
 
 
 def _between_blanks(data: Bytes, width: int) -> tuple[Indices, Indices] | None:
