@@ -54,7 +54,8 @@ class BulkCells:
             return False
         if self.values is None or (np.floor(self.values) < self.values).any():
             return True
-        small = np.flatnonzero(~(abs(self.values) >= 1000))
+        most_digits = min(int((self.ends - self.starts).max()) - len(".000"), 300)
+        small = np.flatnonzero(~(abs(self.values) >= 10.0**most_digits))
         fourth_last = np.frombuffer(self.data, np.uint8)[np.maximum(self.ends[small] - 4, self.starts[small])]
         return bool((fourth_last == ord(_MARKS[self.mark])).any())
 
@@ -139,7 +140,7 @@ def _between_separators(data: Bytes, separator: int, width: int) -> tuple[Indice
     else:
         np.equal(data, _NEWLINE, parting)
         parting |= data == separator
-    rows, extra = divmod(np.count_nonzero(parting), width)
+    rows, extra = divmod(int(np.count_nonzero(parting)), width)
     if not rows or extra:
         return None
     places = _places(in_words, rows * width)
