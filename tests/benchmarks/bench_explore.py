@@ -13,7 +13,7 @@ from gdsim.engine.explore.tiles import finish, pieces, together
 from gdsim.engine.explore.tune import tuned
 from gdsim.engine.stage import Stage
 from gdsim.engine.studio import Studio
-from tests.benchmarks.timing import Row, best, times
+from tests.benchmarks.timing import Row, best, best_in_turns
 
 MINIMA = np.array([(3, 2), (3.584428, -1.848126), (-3.779310, -3.283186), (-2.805118, 3.131312)])
 PEAK = """
@@ -50,17 +50,12 @@ def by_hand(size=256, alpha=0.01, tolerance=1e-5):
     return labels.reshape(size, size), steps.reshape(size, size)
 
 
-def in_turns(ours, theirs, repeats):
-    """So that a busy moment slows both alike."""
-    return np.min([times(ours, 1) + times(theirs, 1) for _ in range(repeats)], axis=0)
-
-
 def basin_rows():
     scene = himmelblau()
     found = gdsim.basins(scene)
     # The loop takes a start that slows down at a saddle for settled.
     assert np.isclose(found.minima[found.labels], MINIMA[by_hand()[0]]).mean() > 0.9999
-    ours, theirs = in_turns(lambda: gdsim.basins(scene).labels, by_hand, 25)
+    ours, theirs = best_in_turns(lambda: gdsim.basins(scene).labels, by_hand, 25)
     yield Row("256×256 basins of Himmelblau", ours, "a hand-written loop", theirs, "0.8×")
     yield Row("256×256 basins of Newton's method", best(lambda: gdsim.basins(himmelblau(gdsim.Newton())), 3))
     if sys.platform == "linux":
@@ -84,7 +79,7 @@ def adam_rows(rng):
         return np.hstack([march.outcome().places for march in marches])
 
     np.testing.assert_allclose(ours(), with_torch("adam", cost, starts, 200), atol=1e-9)
-    taken, peer = in_turns(ours, lambda: with_torch("adam", cost, starts, 200), 6)
+    taken, peer = best_in_turns(ours, lambda: with_torch("adam", cost, starts, 200), 6)
     what = "Exploring 65,536 Adam runs of 200 steps"
     yield Row(what, taken, "torch.optim", peer, "2.5×")
     yield Row(what, taken, "Optax, compiled", optax_times(cost, starts, 200)[1])

@@ -5,7 +5,7 @@ import torch
 from sklearn.linear_model import LogisticRegression, SGDRegressor
 
 import gdsim
-from tests.benchmarks.timing import Row, best
+from tests.benchmarks.timing import Row, best, best_in_turns
 
 
 def table(seed, rows, features):
@@ -97,7 +97,8 @@ def network(seed):
 
     np.testing.assert_allclose(run.costs[999], with_torch(), rtol=1e-7)
     what = "1,000 steps of a 2-8-8-1 network on 200 rows, with their costs"
-    yield Row(what, best(lambda: gdsim.simulate(ours)[0].costs), "PyTorch", best(with_torch), "3×")
+    taken, peer = best_in_turns(lambda: gdsim.simulate(ours)[0].costs, with_torch, 5)
+    yield Row(what, taken, "PyTorch", peer, "3×")
 
 
 def rows(seed):

@@ -3,6 +3,8 @@
 import time
 from dataclasses import dataclass
 
+import numpy as np
+
 
 @dataclass(frozen=True)
 class Row:
@@ -28,3 +30,8 @@ def times(action, repeats):
 
 def best(action, repeats=5):
     return min(times(action, repeats))
+
+
+def best_in_turns(ours, theirs, repeats):
+    """So that a busy moment slows both alike."""
+    return np.min([times(ours, 1) + times(theirs, 1) for _ in range(repeats)], axis=0)

@@ -90,7 +90,8 @@ class Layers:
             blame *= self.stretch
         parts = [blame @ signals[-1].mT]
         for layer in range(len(matrices) - 1, 0, -1):
-            blame = matrices[layer][..., 1:].mT @ blame
+            back = matrices[layer][..., 1:].mT
+            blame = back * blame if back.shape[-1] == 1 else back @ blame  # `@` is slow over one unit
             blame *= self.activation.slope(signals[layer][..., 1:, :])
             parts.append(blame @ signals[layer - 1].mT)
         return _flat(parts[::-1])
