@@ -97,8 +97,8 @@ class March:
 
     def _drop(self, path: list[Array]) -> None:
         self._last_step = (self._going, path[-2], path[-1])
-        # Where only overflow can end a run, one pass over the whole tile rules it out.
-        if self._calm < 0 and not self._has_rules and np.einsum("ij,ij->", path[-1], path[-1]) < 1e300:
+        # Where only overflow can end a run, a look at the whole tile rules it out.
+        if self._calm < 0 and not self._has_rules and max(path[-1].max(), -path[-1].min()) < 1e150:
             return
         moved = _squares(path[-1], path[-2])
         goes = moved > self._calm

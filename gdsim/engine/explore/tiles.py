@@ -45,9 +45,10 @@ def together(jobs: Sequence[Iterator[None]]) -> Task[None]:
 
     pool = ThreadPoolExecutor(1, "gdsim tiles")
     try:
-        heavy = False
+        # The first slice is short, since the other core waits until it shows the jobs to be heavy.
+        heavy, seconds = False, _SLICE_SECONDS / 4
         while waiting:
-            deadline, began = time.perf_counter() + _SLICE_SECONDS, time.thread_time()
+            deadline, began, seconds = time.perf_counter() + seconds, time.thread_time(), _SLICE_SECONDS
             beside = pool.submit(work, deadline) if heavy and len(waiting) > 1 else None
             turns = work(deadline)
             heavy = time.thread_time() - began > turns * _HEAVY_SECONDS
