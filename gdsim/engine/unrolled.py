@@ -27,7 +27,7 @@ _EXACT: dict[object, str] = {
     np.negative: "-{}",
     np.greater: "{} > {}",
     np.sqrt: "sqrt({})",
-    np.sign: "1.0 if {0} > 0 else -1.0 if {0} < 0 else {0}",
+    np.sign: "1.0 if {0} > 0 else -1.0 if {0} < 0 else {0} + 0.0",
     np.where: "{1} if {0} else {2}",
 }
 _EACH = "#"  # in a name, the place of a weight's number
