@@ -97,8 +97,8 @@ class Stepper:
 
     def advance(self, count: int, path: Array | None = None, calls: Indices | None = None) -> None:
         """Make `count` updates. `path` takes the weights after each, and `calls` the probe's count."""
-        alphas, noise = self.alphas(count), self.noises(count)
         with np.errstate(all="ignore"):
+            alphas, noise = self.alphas(count), self.noises(count)
             if count >= _WORTH_UNROLLING and self._loop:
                 # Python's floats raise at a pole, where arrays go on.
                 with suppress(ArithmeticError, ValueError):

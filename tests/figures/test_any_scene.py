@@ -7,6 +7,7 @@ import random
 import sys
 import traceback
 import warnings
+from contextlib import suppress
 from typing import get_args
 
 import pytest
@@ -21,16 +22,19 @@ from gdsim.figures.figure import Frame, Style
 from gdsim.figures.layout import FIGURES, arrange
 from gdsim.figures.theme import DARK, LIGHT
 from gdsim.optimizers.base import Optimizer
+from gdsim.optimizers.schedules import Constant, Schedule
 from gdsim.problems.formula.tokens import FUNCTIONS
 from gdsim.problems.models.losses import LossName
+from gdsim.problems.surfaces import SURFACES
 from gdsim.scene.explore import BasinMap, Swarm, Sweep
-from gdsim.scene.problem import DataSpec, FormulaSpec
-from gdsim.scene.run import Noise, RunSpec
+from gdsim.scene.problem import DataSpec, FormulaSpec, SurfaceSpec
+from gdsim.scene.run import Noise, RunSpec, Stop
 from gdsim.scene.schema import Scene
 from gdsim.scene.view import Layers, View
 
 _NUMBERS = ["0", "1", "2", "2", "3", "0.5", "10", "1e-9", "1e9", "1e200"]
 _CELLS = ["0", "1", "-1", "2", "0.5", "7", "1000", "1e-150", "1e150", ""]
+_EXTREMES = [0, 5e-324, 1e-160, 1 - 2**-53, 1, 1e160, 1.7e308, 1.7e308]
 _EXPLORATIONS = [None] * 6 + [BasinMap(size=12, steps=30), Swarm(walkers=9), Sweep(steps=10)]
 
 
@@ -61,15 +65,36 @@ def any_data(dice):
     )
 
 
+def at_extremes(dice, spec):
+    """With some of its numbers at the ends of what they may be."""
+    for name, field in type(spec).model_fields.items():
+        if (
+            float in (field.annotation, *get_args(field.annotation))
+            and name != "start"
+            and dice.random() < 0.12
+        ):
+            with suppress(InputError):
+                spec = spec.replace(**{name: dice.choice(_EXTREMES)})
+    return spec
+
+
 def any_run(dice, batches):
-    return RunSpec(
-        optimizer=dice.choice(list(Optimizer.registry.values()))(
-            alpha=dice.choice([None, None, None, 0, 0.1, 30, 1e100])
-        ),
+    rule = dice.choice(list(Optimizer.registry.values()))
+    schedule = dice.choice([Constant] * 5 + list(Schedule.registry.values()))
+    noise = Noise(
+        size=dice.choice([0, 0, 0, 0.1, 1e6]),
+        on=dice.choice(["position", "gradient"]),
+        shape=dice.choice(["uniform", "normal"]),
+    )
+    run = RunSpec(
+        optimizer=at_extremes(dice, rule(alpha=dice.choice([None, None, None, 0, 0.1, 30, 1e100]))),
+        schedule=at_extremes(dice, schedule()),
         steps=dice.choice([0, 1, 30, 30, 200]),
-        noise=Noise(size=dice.choice([0, 0, 0, 0.1, 1e6])),
+        noise=at_extremes(dice, noise),
+        stop=at_extremes(dice, Stop()),
         batch_size=dice.choice([None, None, 1, 2]) if batches else None,
     )
+    return at_extremes(dice, run)
 
 
 def any_scene(dice):
@@ -81,9 +106,13 @@ def any_scene(dice):
         name: dice.choice(get_args(View.model_fields[name].annotation))
         for name in ("height", "cost_scale", "plot", "against", "detail")
     }
+    runs = [any_run(dice, fitted) for _ in range(dice.choice([1, 1, 2]))]
+    if dice.random() < 0.1:
+        runs[0] = runs[0].replace(start=[dice.choice([-1, 1]) * dice.choice(_EXTREMES) for _ in "xy"])
+    plain = SurfaceSpec(name=dice.choice(list(SURFACES))) if dice.random() < 0.4 else FormulaSpec(text=text)
     return Scene(
-        problem=any_data(dice) if fitted else FormulaSpec(text=text),
-        runs=[any_run(dice, fitted) for _ in range(dice.choice([1, 1, 2]))],
+        problem=at_extremes(dice, any_data(dice)) if fitted else plain,
+        runs=runs,
         view=View(layers={name: dice.random() < 0.5 for name in Layers.model_fields}, **choices),
         explore=dice.choice(_EXPLORATIONS),
     )
