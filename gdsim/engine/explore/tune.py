@@ -17,6 +17,7 @@ from gdsim.scene.explore import ALPHA
 from gdsim.scene.run import RunSpec
 
 _LATE = 0.9  # a run is as good as its worst cost after this share of the budget
+_LARGEST = 1e300  # an α whose neighbours do not overflow
 _TIE = 1e-9  # of the fall in cost
 
 
@@ -48,7 +49,8 @@ def best_alpha(run: Run, budget: int) -> Task[float]:
     low, high = usual_alphas(run)
     alphas = _round(np.geomspace(low / 10, high * 10, int(np.clip(plan.affordable / 8, 16, 400))))
     best = yield from _winner(plan, run.path[0], np.append(run.alpha, alphas))
-    closer = _round(best * np.geomspace(1 / 1.6, 1.6, int(np.clip(plan.affordable / 8, 9, 100))))
+    ratios = np.geomspace(1 / 1.6, 1.6, int(np.clip(plan.affordable / 8, 9, 100)))
+    closer = _round(min(best, _LARGEST) * ratios)
     return (yield from _winner(plan, run.path[0], np.append(best, closer)))
 
 

@@ -93,6 +93,11 @@ def test_with_batches_each_walker_has_its_own_order_of_rows():
     np.testing.assert_allclose(costs[:, 0], gdsim.simulate(scene)[0].costs)
 
 
+def test_tuning_keeps_an_alpha_near_overflow_that_nothing_beats():
+    (run,) = tuned(gdsim.simulate(bowl(None, GradientDescent(alpha=1.7e308), start=(0, 0), steps=5)))
+    assert run.optimizer.alpha == 1.7e308
+
+
 def test_tuning_finds_the_textbook_alpha_under_one_budget():
     runs = [RunSpec(steps=10, start=(5, 5)), RunSpec(optimizer=gdsim.Adam(), steps=60), RunSpec(ghost=True)]
     scene = Scene(problem=gdsim.FormulaSpec(text="x^2 + 9y^2"), runs=runs)
