@@ -1,6 +1,7 @@
 """Tab follows the layout, also through controls that were made late."""
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QSpacerItem, QWidgetItem
+from shiboken6 import getAllValidWrappers
 
 from gdsim.scene.problem import FormulaSpec
 from gdsim.scene.schema import Scene
@@ -34,3 +35,8 @@ def test_in_the_export_dialog(user):
     dialog.activateWindow()
     assert tabbed(user, dialog.choices.heading, 2) == ["Pixels per inch", "Step"]
     assert tabbed(user, dialog.go, 2)[-1] in ("Format", "View")  # the buttons' order is the system's
+
+
+def test_no_wrapper_of_a_layouts_item_is_left_to_go_stale(user):
+    user.press("Tab", "F5", "Esc")
+    assert not [each for each in getAllValidWrappers() if isinstance(each, QWidgetItem | QSpacerItem)]

@@ -44,10 +44,11 @@ class Presenter(QObject):
             return
         window.presenting, self._geometry = True, window.saveGeometry()
         # Also what other features have put beside or under the views.
-        parts = [
-            layout.itemAt(index) for layout in (window.row, window.column) for index in range(layout.count())
+        widgets = [window.menuBar()] + [
+            widget
+            for widget in window.findChildren(QWidget)
+            if max(window.row.indexOf(widget), window.column.indexOf(widget)) >= 0
         ]
-        widgets = [window.menuBar(), *(widget for part in parts if part and (widget := part.widget()))]
         self._hidden = [
             widget
             for widget in widgets
