@@ -10,7 +10,7 @@ from gdsim.figures.theme import Look, faded
 from gdsim.text import count, number, point
 
 _SWATCH = 30
-_PITCH = 21
+PITCH = 21
 
 
 def run_label(run: Run, among: Sequence[Run] = ()) -> str:
@@ -75,7 +75,7 @@ def paint_key(ink: Ink, x: float, y: float, look: Look) -> None:
 
 
 def paint_legend(ink: Ink, area: QRectF, entries: Sequence[tuple[Look, str]]) -> None:
-    pitch = min(area.height() / len(entries), _PITCH)
+    pitch = min(area.height() / len(entries), PITCH)
     for index, (look, label) in enumerate(entries):
         x, y = area.left(), area.top() + (index + 0.5) * pitch
         paint_key(ink, x, y, look)
@@ -86,7 +86,7 @@ def paint_legend(ink: Ink, area: QRectF, entries: Sequence[tuple[Look, str]]) ->
 def paint_inset(ink: Ink, plot: QRectF, entries: Sequence[tuple[Look, str]]) -> None:
     """A legend on a plate, in the top right corner of `plot`."""
     width = min(legend_width([label for _, label in entries]), plot.width() - 16)
-    height = min(_PITCH * len(entries), plot.height() - 12)
+    height = min(PITCH * len(entries), plot.height() - 12)
     area = QRectF(plot.right() - width - 6, plot.top() + 6, width, height)
     ink.box(area.adjusted(-6, -2, 2, 2), faded(ink.theme.paper, 0.88), radius=4)
     paint_legend(ink, area, entries)

@@ -17,7 +17,7 @@ from gdsim.figures.explore.swarm import paint_walkers
 from gdsim.figures.figure import Figure
 from gdsim.figures.geometry import bounded, clip_to_unit, distinct, inside_unit, lengths, pairs
 from gdsim.figures.ink import Ink
-from gdsim.figures.legend import legend_width, paint_inset, short_labels
+from gdsim.figures.legend import PITCH, legend_width, paint_inset, short_labels
 from gdsim.figures.overlays import paint_overlays
 from gdsim.figures.theme import Look, faded, rgb
 from gdsim.figures.trail import Trail
@@ -172,7 +172,7 @@ class TerrainFigure(Figure):
         if self.room.right() - plot.right() - self.key_room > width + 12:
             return self.room, entries
         x, y = np.concatenate([trail.segments.reshape(-1, 2) for trail in self.trails]).T
-        x = x[y < plot.top() + 21 * len(labels) + 20]
+        x = x[y < plot.top() + PITCH * len(labels) + 20]
         if (x > plot.right() - width).sum() > (x < plot.left() + width).sum():
             plot.setWidth(min(width, plot.width()))
         return plot, entries

@@ -20,10 +20,9 @@ def plain_numbers(
     """By column, with NaN for other cells. A column of numbers that fit no width is left out."""
     lengths = np.sort(ends[:_ROWS_JUDGED] - starts[:_ROWS_JUDGED], axis=0)
     fitting = np.searchsorted(_LONGEST_CELLS, lengths[len(lengths) * 4 // 5])
+    # Setting a few columns apart costs more than it saves.
     if 4 * np.count_nonzero(fitting == len(_WIDTHS) - 1) > 3 * len(fitting):
-        fitting = np.maximum(
-            fitting, len(_WIDTHS) - 1
-        )  # setting a few columns apart costs more than it saves
+        fitting = np.maximum(fitting, len(_WIDTHS) - 1)
     text = Text(data)
     found: dict[int, Array] = {}
     for position, width in enumerate(_WIDTHS):

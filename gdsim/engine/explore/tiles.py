@@ -21,7 +21,7 @@ _HEAVY_SECONDS = 0.0005
 
 
 def together(jobs: Sequence[Iterator[None]]) -> Task[None]:
-    """Exhaust the jobs. Each must yield often, and write only to what is its own."""
+    """Exhaust the jobs. Each must yield often, and write only to what is its own. NumPy warns in none."""
     # Once glibc has freed a large block it keeps small ones, rather than asking the system anew at each step.
     np.empty(2**21)
     waiting, finished = deque(jobs), []
