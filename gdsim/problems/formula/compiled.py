@@ -102,7 +102,7 @@ class _Function:
             elif w.size > _LEAST_TILE:
                 self._numbers += w.size
                 if self._numbers > _WORTH_COMPILING:
-                    return self._on_tiles(np.empty((len(self._roots), *w.shape[1:])), *w, *map(np.float64, p))
+                    return self._on_tiles(w, p)
         arrays = [np.asarray(value, np.float64) for value in p]
         results = self.general(*w, *arrays)
         shapes = [array.shape for array in arrays if array.ndim]
