@@ -17,6 +17,7 @@ _LOOKS = 20  # the cost is looked at this many times in a trial
 _DECADES = 5
 _BRIEF, _LONGEST = 140, 5000  # steps in a trial
 _CONVERGED, _CLOSE, _LOW = 1e-8, 1e-4, 3e-3  # shares of the fall in cost
+_NUDGE, _APART = 1e-14, 1e-2  # shares of α, and of the view
 _RESTING = 1e-3  # of the way that a run came
 
 
@@ -27,7 +28,7 @@ class _Outcomes(NamedTuple):
     sound: Mask  # it stayed near, and got lower
     gentle: Mask  # its first step was modest
     resting: Mask
-    bouncing: Mask  # it ends going to and fro, with no sign of dying down
+    bouncing: Mask  # it ends going to and fro, with no sign of dying down; or rounding decides its path
 
 
 class _Sample(Objective):
@@ -149,26 +150,33 @@ class _Trials:
         return float(1 / np.max(abs(move) / self._widths))
 
     def outcomes(self, alphas: Array) -> _Outcomes:
-        stepper = self._stepper(alphas)
-        stepper.advance(1)
-        gentle = (abs(stepper.w - stepper.previous) <= 0.3 * self._widths).all(axis=0)
-        points, moves = [], []
-        for _ in range(_LOOKS):
-            stepper.advance(self._stride)
-            points.append(stepper.w)
-            moves.append(stepper.w - stepper.previous)
-        near = (abs(np.array(points) - self._start[:, None]) <= 3 * self._widths).all(axis=(0, 1))
+        first, points, moves, chaotic = self._walk(alphas)
+        gentle = (abs(first) <= 0.3 * self._widths).all(axis=0)
+        near = (abs(points - self._start[:, None]) <= 3 * self._widths).all(axis=(0, 1))
         costs = np.array([self._judge.cost(w) for w in points[_LOOKS // 2 :]])
         self.lowest_cost = float(np.nanmin(costs[:, near], initial=self.lowest_cost))
         middle, end = costs.reshape(2, -1, len(alphas)).max(axis=1)
         rise = (1e-3 if self._spec.batch_size is None else 0.2) * (self.start_cost - end)
         sound = near & (end < self.start_cost) & (end <= middle + rise)
-        resting, swinging = self._motion(np.array(points), np.array(moves))
+        resting, swinging = self._motion(points, moves)
         floor = np.fmin(costs.min(axis=0), self._judge.cost(np.mean(points[_LOOKS // 2 :], axis=0)))
         for_good = self._spec.optimizer.keeps_its_stride | (end - floor > 0.5 * (middle - floor))
         left = costs[-4:] - self.lowest_cost
         sinking = (left[1:] < 0.9 * left[:-1]).all(axis=0)  # as when it zigzags down a valley
-        return _Outcomes(end, sound, gentle, resting, swinging & for_good & ~sinking)
+        return _Outcomes(end, sound, gentle, resting, (swinging & for_good & ~sinking) | chaotic)
+
+    def _walk(self, alphas: Array) -> tuple[Array, Array, Array, Mask]:
+        """The first moves, the points and moves at each look, and which runs are chaotic."""
+        count = len(alphas)
+        # On data, twice the runs would be a visible wait.
+        stepper = self._stepper(alphas if self._problem.rows else np.append(alphas, alphas * (1 + _NUDGE)))
+        looks = []
+        for steps in [1] + [self._stride] * _LOOKS:
+            stepper.advance(steps)
+            looks.append((stepper.w, stepper.w - stepper.previous))
+        points, moves = np.array(looks).swapaxes(0, 1)
+        chaotic = (abs(points[..., :count] - points[..., -count:]) > _APART * self._widths).any(axis=(0, 1))
+        return moves[0, :, :count], points[1:, :, :count], moves[1:, :, :count], chaotic
 
     def _motion(self, points: Array, moves: Array) -> tuple[Mask, Mask]:
         """Which runs rest, and which swing to and fro. Both arrays are `(looks, D, K)`."""

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import gdsim
+from gdsim.engine.trials import usual_alpha
 from gdsim.problems.surfaces import surface_problem
 from tests.engine.runs import fit, run_of
 
@@ -43,3 +44,11 @@ def test_lion_cannot_rest_at_a_fixed_alpha_and_is_offered_a_decay():
     run = run_of(surface_problem("parabola"), rule="lion")
     assert abs(np.diff(run.path[:, 0])) == pytest.approx(run.alpha)
     assert run.verdict.remedy.label == "Let α decay to zero"
+
+
+def test_a_chaotic_run_is_not_chosen_for_its_luck():
+    """With α near 1 NAdam hops among Ackley's wells, and rounding decides whether it is last seen low."""
+    problem = surface_problem("ackley")
+    for nudge in range(12):
+        start = tuple(np.multiply(problem.demo.start, 1 + nudge * 2.0**-52))
+        assert usual_alpha(problem, gdsim.RunSpec(optimizer=gdsim.NAdam(), start=start)) < 0.15
