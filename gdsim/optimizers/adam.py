@@ -38,26 +38,44 @@ class Adam(Penalised):
     epsilon: float = epsilon_setting(1e-8)
 
     def start(self, w: Array) -> State:
-        return np.zeros_like(w), np.zeros_like(w), *factors(self.beta1, self.beta2, 1 - self.beta2)
+        return np.zeros_like(w), np.zeros_like(w), *factors(self.beta1, self.beta2)
 
     def update(
         self, w: Array, g: Array, state: State, alpha: float, t: int, probe: Objective
     ) -> tuple[Array, State]:
-        m, s = average(state, g)
-        # The two corrections are folded into scalars, which saves passes over the arrays.
-        root = (1 - self.beta2**t) ** 0.5
+        m, s = accumulate(state, g)
+        # All factors are folded into scalars, which saves passes over the arrays.
+        root = ((1 - self.beta2**t) / (1 - self.beta2)) ** 0.5
         divisor = np.sqrt(s, g)
         divisor += self.epsilon * root
         move = np.divide(m, divisor, g)
-        move *= -alpha * root / (1 - self.beta1**t)
+        move *= -alpha * root * ((1 - self.beta1) / (1 - self.beta1**t))
         return move, state
 
     def terms(self, update: Update) -> list[Term]:
         bias = 1 - self.beta1**update.t
-        return _moments(update, self._rate(update), self.beta1 / bias, (1 - self.beta1) / bias)
+        return self._moments(update, self._rate(update), self.beta1 / bias, (1 - self.beta1) / bias)
+
+    def _means(self, state: State) -> tuple[Array, Array]:
+        """m and s, from the sums that are kept in their place."""
+        return (1 - self.beta1) * state[0], (1 - self.beta2) * state[1]
 
     def _rate(self, update: Update) -> Array:
-        return update.alpha / (np.sqrt(update.after[1] / (1 - self.beta2**update.t)) + self.epsilon)
+        _, s = self._means(update.after)
+        return update.alpha / (np.sqrt(s / (1 - self.beta2**update.t)) + self.epsilon)
+
+    def _moments(self, update: Update, rate: Array, kept: float, fresh: float) -> list[Term]:
+        """The terms of a move −rate·m̂, where m̂ = kept × the old mean + fresh × the gradient."""
+        (m_old, s_old), (m, s) = self._means(update.before), self._means(update.after)
+        return [
+            *_mean_terms(m_old, m),
+            Term("s_old", "s", "Mean square before", s_old),
+            Term("s", "s", "Mean square", s),
+            Term("m_hat", "m̂", "Corrected mean", kept * m_old + fresh * update.g, "velocity"),
+            Term("rate", "η", "Step size for each weight", rate, "rate"),
+            part("velocity_part", "Move from momentum", -rate * kept * m_old, "velocity"),
+            *update.pushes(rate * fresh),
+        ]
 
 
 class AdamW(Adam):
@@ -126,17 +144,17 @@ class NAdam(Adam):
     def update(
         self, w: Array, g: Array, state: State, alpha: float, t: int, probe: Objective
     ) -> tuple[Array, State]:
-        means, product = state[:-1], state[-1]
+        sums, product = state[:-1], state[-1]
         mu, mu_next = warming(self.beta1, self.momentum_decay, t)
         product = product * mu
-        root = (1 - self.beta2**t) ** 0.5
+        root = ((1 - self.beta2**t) / (1 - self.beta2)) ** 0.5
         move = -alpha * root * (1 - mu) / (1 - product) * g
-        m, s = average(means, g)
-        move -= np.multiply(m, alpha * root * mu_next / (1 - product * mu_next), g)
+        m, s = accumulate(sums, g)
+        move -= np.multiply(m, alpha * root * (1 - self.beta1) * mu_next / (1 - product * mu_next), g)
         divisor = np.sqrt(s, g)
         divisor += self.epsilon * root
         move /= divisor
-        return move, (*means, product)
+        return move, (*sums, product)
 
     def terms(self, update: Update) -> list[Term]:
         mu, mu_next = warming(self.beta1, self.momentum_decay, update.t)
@@ -147,7 +165,7 @@ class NAdam(Adam):
             Term("mu", "μ", "Momentum now", mu),
             Term("mu_next", "μ′", "Momentum next", mu_next),
             Term("product", "Πμ", "Product of the momenta", product),
-            *_moments(update, self._rate(update), ahead * self.beta1, fresh),
+            *self._moments(update, self._rate(update), ahead * self.beta1, fresh),
         ]
 
 
@@ -171,21 +189,22 @@ class RAdam(Adam):
     def update(
         self, w: Array, g: Array, state: State, alpha: float, t: int, probe: Objective
     ) -> tuple[Array, State]:
-        m, s = average(state, g)
-        r = rectifier(self.beta2, t)
+        m, s = accumulate(state, g)
+        r, root = rectifier(self.beta2, t), ((1 - self.beta2**t) / (1 - self.beta2)) ** 0.5
         divisor = np.sqrt(s, g)
-        divisor += self.epsilon
+        divisor += self.epsilon / (1 - self.beta2) ** 0.5
         move = np.divide(m, pick(r > 0, divisor, 1.0), g)
-        move *= -alpha / (1 - self.beta1**t) * pick(r > 0, r * (1 - self.beta2**t) ** 0.5, 1.0)
+        move *= -alpha * ((1 - self.beta1) / (1 - self.beta1**t)) * pick(r > 0, r * root, 1.0)
         return move, state
 
     def terms(self, update: Update) -> list[Term]:
         r, bias = rectifier(self.beta2, update.t), 1 - self.beta1**update.t
-        scale = r * (1 - self.beta2**update.t) ** 0.5 / (np.sqrt(update.after[1]) + self.epsilon)
+        _, s = self._means(update.after)
+        scale = r * (1 - self.beta2**update.t) ** 0.5 / (np.sqrt(s) + self.epsilon)
         rate = update.alpha * np.where(r > 0, scale, 1.0)
         return [
             Term("r", "r", "Rectifier", r),
-            *_moments(update, rate, self.beta1 / bias, (1 - self.beta1) / bias),
+            *self._moments(update, rate, self.beta1 / bias, (1 - self.beta1) / bias),
         ]
 
 
@@ -228,21 +247,19 @@ class Lion(Optimizer):
     def terms(self, update: Update) -> list[Term]:
         blend = self.beta1 * update.before[0] + (1 - self.beta1) * update.g
         return [
-            *_means(update),
+            *_mean_terms(update.before[0], update.after[0]),
             Term("c", "c", "Blend", blend, "velocity"),
             part("sign_part", "Move from the sign", -update.alpha * np.sign(blend), "velocity"),
             *([_shrinking(update, self.weight_decay)] if self.weight_decay else []),
         ]
 
 
-def average(state: State, g: Array) -> tuple[Array, Array]:
-    """m ← β₁m + (1 − β₁)g and s ← β₂s + (1 − β₂)g², in place. It overwrites g."""
-    m, s, beta1, beta2, fresh = state
-    m -= g
+def accumulate(state: State, g: Array) -> tuple[Array, Array]:
+    """Update the sums m / (1 − β₁) and s / (1 − β₂), which take fewer passes than means. It overwrites g."""
+    m, s, beta1, beta2 = state
     m *= beta1
     m += g
     g *= g
-    g *= fresh
     s *= beta2
     s += g
     return m, s
@@ -263,23 +280,10 @@ def rectifier(beta2: float, t: int) -> Any:
     return ready * ((span - 4) * (span - 2) * longest / ((longest - 4) * (longest - 2) * span)) ** 0.5
 
 
-def _means(update: Update) -> list[Term]:
+def _mean_terms(before: Array, after: Array) -> list[Term]:
     return [
-        Term("m_old", "m", "Mean gradient before", update.before[0], "velocity"),
-        Term("m", "m", "Mean gradient", update.after[0], "velocity"),
-    ]
-
-
-def _moments(update: Update, rate: Array, kept: float, fresh: float) -> list[Term]:
-    """The terms of a move −rate·m̂, where m̂ = kept × the old mean + fresh × the gradient."""
-    return [
-        *_means(update),
-        Term("s_old", "s", "Mean square before", update.before[1]),
-        Term("s", "s", "Mean square", update.after[1]),
-        Term("m_hat", "m̂", "Corrected mean", kept * update.before[0] + fresh * update.g, "velocity"),
-        Term("rate", "η", "Step size for each weight", rate, "rate"),
-        part("velocity_part", "Move from momentum", -rate * kept * update.before[0], "velocity"),
-        *update.pushes(rate * fresh),
+        Term("m_old", "m", "Mean gradient before", before, "velocity"),
+        Term("m", "m", "Mean gradient", after, "velocity"),
     ]
 
 
