@@ -98,7 +98,7 @@ class March:
     def _drop(self, path: list[Array]) -> None:
         self._last_step = (self._going, path[-2], path[-1])
         # Where only overflow can end a run, a look at the whole tile rules it out.
-        if self._calm < 0 and not self._has_rules and max(path[-1].max(), -path[-1].min()) < 1e150:
+        if self._calm < 0 and not self._has_rules and _is_modest(path[-1]):
             return
         moved = _squares(path[-1], path[-2])
         goes = moved > self._calm
@@ -158,6 +158,11 @@ class March:
         if stop.cost is not None:
             met |= problem.cost(after) <= stop.cost
         return met
+
+
+def _is_modest(w: Array) -> bool:
+    """Far from overflow. `argmax` also finds a NaN, and keeps other threads waiting less than `max` does."""
+    return bool(w.item(w.argmin()) > -1e150 and w.item(w.argmax()) < 1e150)
 
 
 def _squares(a: Array, b: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Shares many small jobs between two cores, in slices between which nothing runs."""
+"""Shares many small jobs between two cores, in slices after any of which the work may be left."""
 
 import time
 from collections import deque
@@ -11,13 +11,16 @@ import numpy as np
 from gdsim.arrays import Progress
 
 T = TypeVar("T")
+_OVER = object()
 
 # Yields the fraction done every few milliseconds, and returns its result. Leaving it alone pauses it.
 Task = Generator[float, None, T]
 
 _SLICE_SECONDS = 0.008
+# With this the second core runs on into the next slice, so that neither core waits for the other.
+_OVERTIME_SECONDS = 0.002
 # Jobs that yield more often make calls so short that two threads lose more in handing over than they gain.
-_HEAVY_SECONDS = 0.0005
+_HEAVY_SECONDS = 0.00065
 
 
 def together(jobs: Sequence[Iterator[None]]) -> Task[None]:
@@ -27,35 +30,39 @@ def together(jobs: Sequence[Iterator[None]]) -> Task[None]:
     waiting, finished = deque(jobs), []
 
     @np.errstate(all="ignore")  # among many runs, some always overflow or leave the domain
-    def work(deadline: float) -> int:
-        turns = 0
-        while time.perf_counter() < deadline:
+    def work(helping: bool) -> bool:
+        """Until the deadline, or as a helper until the jobs turn light. It says whether they are heavy."""
+        heavy, times = True, deque([time.perf_counter()], 4)
+        while True:
             try:
                 job = waiting.popleft()
             except IndexError:
-                break
-            for _ in job:
-                turns += 1
-                if time.perf_counter() >= deadline:
-                    # To the front, so that few jobs hold their arrays at once.
-                    waiting.appendleft(job)
-                    return turns
-            finished.append(True)
-        return turns
+                return heavy
+            if next(job, _OVER) is _OVER:
+                finished.append(True)
+            else:
+                # To the front, so that few jobs hold their arrays at once.
+                waiting.appendleft(job)
+            times.append(time.perf_counter())
+            heavy = times[-1] - times[0] > (len(times) - 1) * _HEAVY_SECONDS
+            if times[-1] >= deadline + helping * _OVERTIME_SECONDS or (helping and not heavy):
+                return heavy
 
     pool = ThreadPoolExecutor(1, "gdsim tiles")
     try:
         # The first slice is short, since the other core waits until it shows the jobs to be heavy.
-        heavy, seconds = False, _SLICE_SECONDS / 4
-        while waiting:
-            deadline, began, seconds = time.perf_counter() + seconds, time.thread_time(), _SLICE_SECONDS
-            beside = pool.submit(work, deadline) if heavy and len(waiting) > 1 else None
-            turns = work(deadline)
-            heavy = time.thread_time() - began > turns * _HEAVY_SECONDS
-            if beside:
+        heavy, seconds, beside = False, _HEAVY_SECONDS, None
+        while len(finished) < len(jobs):
+            deadline, seconds = time.perf_counter() + seconds, _SLICE_SECONDS
+            if heavy and beside is None and len(waiting) > 1:
+                beside = pool.submit(work, True)
+            heavy = work(False)
+            if beside and (beside.done() or not waiting):
                 beside.result()
+                beside = None
             yield len(finished) / len(jobs)
     finally:
+        deadline = 0.0
         pool.shutdown(wait=False)
 
 

@@ -1,5 +1,3 @@
-import time
-
 import numpy as np
 import pytest
 
@@ -7,7 +5,6 @@ import gdsim
 from gdsim import BasinMap, GradientDescent, Momentum, Noise, RunSpec, Scene, SurfaceSpec, Swarm, Sweep
 from gdsim.engine.explore.dials import sweepable, with_value
 from gdsim.engine.explore.sweep import limit_line
-from gdsim.engine.explore.tiles import together
 from gdsim.engine.explore.tune import tuned
 from gdsim.engine.stage import Stage
 from gdsim.engine.studio import Studio
@@ -115,22 +112,6 @@ def test_a_map_is_coarse_first_and_kept_while_edits_leave_it_alone():
     assert next(u for u in studio.refine(other) if isinstance(u, Stage)).explored is not None
     assert (studio.stage(other).explored.steps == gdsim.basins(other, 200).steps).all()
     assert studio.stage(scene.replace(explore=None)).explored is None
-
-
-def test_nothing_runs_between_slices():
-    ticks = []
-
-    def endless():
-        while True:
-            ticks.append(time.sleep(0.001))
-            yield
-
-    task = together([endless(), endless()])
-    next(task)
-    made = len(ticks)
-    time.sleep(0.03)
-    assert len(ticks) == made > 0
-    task.close()
 
 
 @pytest.mark.parametrize("explore", [BasinMap(size=9), Sweep(up="noise.size"), Swarm(origin="start")])
