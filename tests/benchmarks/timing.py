@@ -34,4 +34,8 @@ def best(action, repeats=5):
 
 def best_in_turns(ours, theirs, repeats):
     """So that a busy moment slows both alike."""
-    return np.min([times(ours, 1) + times(theirs, 1) for _ in range(repeats)], axis=0)
+    taken = []
+    for action in [ours, theirs] * repeats:
+        time.sleep(0.03)  # PyTorch's threads spin for 10 ms after a call, and would take a core from the next
+        taken += times(action, 1)
+    return np.reshape(taken, (-1, 2)).min(axis=0)
