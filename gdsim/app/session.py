@@ -34,6 +34,7 @@ class Session(QObject):
         self.stage: Stage | None = None
         self.frame: Frame | None = None
         self.turning = False  # while `changed` says that the camera has moved, and nothing else
+        self.refusing = False  # while `changed` says that an edit is taken back, and the cause is yet to come
         self._requested: Scene | None = None
         self._second_choice: tuple[Scene, Callable[[], object]] | None = None
         self.document.changed.connect(self._request)
@@ -144,7 +145,9 @@ class Session(QObject):
         if scene is not self.scene:
             return
         second, self._second_choice = self._second_choice, None
+        self.refusing = True
         self.document.retract()
+        self.refusing = False
         if second and second[0] is scene:
             second[1]()
         else:

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 from PySide6.QtCore import QPoint
 
@@ -18,6 +20,18 @@ def test_a_typed_formula_is_run_and_typeset(user, formula):
     assert typeset.maths.width > 150
     user.press("Ctrl+Z")
     assert formula.field.text() == "x^2 + y^2"
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_formula_that_is_taken_back_before_its_picture_leaves_the_field(user, formula, cancelled):
+    session = user.session
+    formula.field.selectAll()
+    with patch.object(session.worker, "request"):  # as when the engine is slow
+        formula.field.insert("x^4")
+    assert session.scene.problem.text == "x^4"
+    session.cancel() if cancelled else session.document.undo()
+    session.settle()
+    assert session.stage.problem.text == formula.field.text() == "x^2 + y^2"
 
 
 def test_a_mistake_is_pointed_at_and_the_last_good_picture_stays(user, formula):

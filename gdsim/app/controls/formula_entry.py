@@ -74,8 +74,15 @@ class FormulaEntry(QWidget):
         """Of the formula in the picture."""
         changed, self._good = text != self._good, text
         # The picture of an earlier keystroke must not overwrite the later ones.
-        if changed and text not in self._typed and self._session.scene is not self._after:
+        replaced = changed and text not in self._typed
+        if self._session.scene is not self._after and (replaced or self._is_taken_back()):
             self._restore()
+
+    def _is_taken_back(self) -> bool:
+        """Whether good text was undone or cancelled before its picture came."""
+        session = self._session
+        final = session.stage is not None and session.stage.scene is session.scene and not session.refusing
+        return final and self.field.text() != self._good and self.mistake.isHidden()
 
     def _restore(self) -> None:
         self._before, self._after, self._typed = None, None, set()
