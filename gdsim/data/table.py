@@ -2,6 +2,7 @@
 
 import io
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,6 +19,9 @@ DETECT = ReadOptions()
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _HEAD_BYTES = 1 << 22
 _SHOWN_BYTES = 1 << 16
+_CODE_PAGE_NOTE = (
+    "The text is read as Western European (Windows-1252). If names look wrong, save it as UTF-8."
+)
 
 # The readers and their libraries are imported when first used, which keeps them out of start-up.
 
@@ -99,7 +103,7 @@ def _read_text_file(path: Path, stream: BinaryIO, options: ReadOptions, progress
         raise InputError(f"{path.name} is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252.")
     stream.seek(0)
     with io.TextIOWrapper(stream, encoding, errors="backslashreplace") as text:
-        return read_text(
+        table = read_text(
             text,
             path.name,
             options,
@@ -107,6 +111,7 @@ def _read_text_file(path: Path, stream: BinaryIO, options: ReadOptions, progress
             likely_rows,
             lambda: _rows_counted(path, progress) - options.skip_rows,
         )
+    return replace(table, notes=(_CODE_PAGE_NOTE, *table.notes)) if encoding == "cp1252" else table
 
 
 def _line_ends(data: bytes) -> int:

@@ -17,6 +17,7 @@ ROWS = "".join(f"{n * n % 17}.5,{n * 3 % 11}.25\n" for n in range(12))
         ("12,5\n13\n9,8\n7,1\n", "“12,5” are read as two whole numbers"),
         ("a,x,y\n" + "".join(f"{'neg' * (n % 3 > 0)}{n}.5,{n % 5},{n % 7}\n" for n in range(30)), "“neg1.5”"),
         ("12,2\n" + ROWS, "only gives the table's size"),
+        ("12,3,cat,dog\n" + ROWS.replace("\n", ",1,0\n"), "If it gives the table's size"),
         ("1,2,4,5,7,8,9,12\n3,5,9,11,15,17,19,25\n", "transpose"),
         ("x,y\n" + ROWS + "3,-999\n", "In “y”, -999 is read as a number"),
         ("x,y\n" + ROWS + "3,7.5*\n" * 3, "3 of its cells are not numbers, such as “7.5*” on line 14"),

@@ -78,7 +78,17 @@ def test_every_spelling_gives_the_same_data(text):
 def test_encodings(tmp_path, encoding):
     path = tmp_path / "data.csv"
     path.write_bytes(("Größe (°C),coût €\n" + BODY).replace("\n", "\r\n").encode(encoding))
-    assert read_table(path).names == ("Größe (°C)", "coût €")
+    table = read_table(path)
+    assert table.names == ("Größe (°C)", "coût €")
+    assert len(table.notes) == (encoding == "cp1252")
+
+
+def test_another_code_page_gives_the_numbers_and_says_how_to_get_the_names(tmp_path):
+    path = tmp_path / "data.csv"
+    path.write_text("масса;цена\n1,5;2\n2,5;7\n", "cp1251")
+    table = read_table(path)
+    assert [column.values.tolist() for column in table.columns] == [[1.5, 2.5], [2, 7]]
+    assert "save it as UTF-8" in table.notes[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

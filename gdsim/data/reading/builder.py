@@ -11,7 +11,7 @@ from gdsim.data.limits import check_size, most_rows
 from gdsim.data.reading.body import Block, Body
 from gdsim.data.reading.bulk import BulkCells
 from gdsim.data.reading.cells import NO_NUMBER, NO_TEXT, is_missing
-from gdsim.data.reading.doubts import doubts_on_column, doubts_without_header
+from gdsim.data.reading.doubts import doubts_on_column, doubts_on_header, doubts_without_header
 from gdsim.data.reading.identifiers import with_id_flags
 from gdsim.data.reading.labels import LabelReader
 from gdsim.data.reading.numbers import NumberReader
@@ -92,7 +92,9 @@ class TableBuilder:
             n for n, r in zip(names, readers, strict=True) if isinstance(r, NumberReader) and r.has_percent
         ]
         notes = self._notes(percent)
-        if not self._options.header:
+        if self._options.header:
+            notes += doubts_on_header(columns)
+        else:
             notes += doubts_without_header(columns, preview[0], self._header_is_guessed)
         for column, cells in zip(columns, zip(*preview, strict=True), strict=True):
             notes += doubts_on_column(column, cells)

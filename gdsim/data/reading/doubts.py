@@ -23,6 +23,12 @@ def doubts_without_header(columns: list[Column], first_row: tuple[str, ...], gue
         yield "Each column is read as one variable. If the variables are in rows, transpose the table."
 
 
+def doubts_on_header(columns: list[Column]) -> Iterator[str]:
+    """scikit-learn's own files begin with the likes of "150,4,setosa"."""
+    if [column.name for column in columns[:2]] == [str(len(columns[0].values)), str(len(columns) - 1)]:
+        yield "The first row is read as names. If it gives the table's size, skip it (--skip-rows)."
+
+
 def doubts_on_column(column: Column, first_cells: Sequence[str]) -> Iterator[str]:
     name = quoted(column.name)
     if column.is_mixed:
