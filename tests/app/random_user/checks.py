@@ -77,6 +77,8 @@ def check_main_controls(user, fresh):
         if field.isVisible() and not field.isModified():
             shown = float(field.text())
             assert abs(shown - value) <= 1e-11 * abs(value), f"{field.accessibleName()}: {shown} for {value}"
+    if controls["formula"].isVisible() and not _half_typed(controls["formula"]):
+        assert controls["formula"].entry.field.text() == run.problem.text
     if controls["optimizer"].isVisible():
         assert controls["optimizer"].combo.currentText() == run.spec.optimizer.title
     total = "?" if user.session.document.veiled else f"{fresh.last_step:,}"

@@ -35,6 +35,8 @@ from tests.app.random_user.watch import megabytes, watching
 _PATIENCE_SECONDS = 0.5
 _COSTLY_SECONDS = 0.15
 _HURRIED = 0.25  # the share of actions that the next one follows at once
+_HURRIED_IF_LATE = 0.7
+_LATE_MILLISECONDS = 400
 _LOOK_EVERY = 6
 _GRID = 61  # coarser than on the screen, for speed
 _SMALL_EXPLORATION = {"size": 24, "walkers": 60, "steps": 12}
@@ -63,7 +65,7 @@ class Visit(RuleBasedStateMachine):
         super().__init__()
         self.tally, self.complaints = tally, complaints
         self.user, self.fresh, self.cancelled = None, None, False
-        self.exits = ExitStack()
+        self.exits, self.hurried = ExitStack(), _HURRIED
 
     def arrive(self, dice):
         folder = Folder(Path(self.exits.enter_context(tempfile.TemporaryDirectory())))
@@ -73,7 +75,11 @@ class Visit(RuleBasedStateMachine):
             self.exits.enter_context(patch("gdsim.figures.painting._BUDGET_SECONDS", 0))
         user = self.user = Hands(make_window(Scene(), LIGHT), folder, dice)
         user.window.resize(800, 520)
-        worker = user.session.worker
+        worker, self.hurried = user.session.worker, _HURRIED
+        if dice.random() < 0.4:  # as with a slow engine, whose picture comes several actions later
+            worker._posted.disconnect()
+            QTimer(worker, interval=_LATE_MILLISECONDS, timeout=worker.deliver).start()
+            self.hurried = _HURRIED_IF_LATE
         for replaced in (
             patch.object(QFileDialog, "getOpenFileName", lambda *_, **__: user.name_file(folder.to_open)),
             patch.object(QFileDialog, "getSaveFileName", lambda *_, **__: user.name_file(folder.to_write)),
@@ -111,7 +117,7 @@ class Visit(RuleBasedStateMachine):
             self.user.dice = dice
             self.user.act(action)
             checks.check_dialogs(self.user)
-            if self.user.window.isVisible() and dice.random() > _HURRIED:
+            if self.user.window.isVisible() and dice.random() > self.hurried:
                 self.check()
         except Exception:
             self.complaints.append(traceback.format_exc())
