@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QListWidgetItem
 
 from gdsim.app.jobs import Job
@@ -75,7 +76,8 @@ class Gallery(QDialog):
         height = rows * self._cell.height() + self.description.height() + _GAP
         self.resize(columns * self._cell.width() + 2 * _GAP, min(height, room.height()))
 
-    def showEvent(self, event: QEvent) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)  # which centres it
         if self._theme is not self._window.session.theme:
             self._theme, self.drawn = self._window.session.theme, 0
         if self._lessons:

@@ -32,6 +32,13 @@ def test_a_lesson_is_two_clicks_from_the_first_screen(teach):
     assert user.window.windowTitle().startswith("Step sizes")
 
 
+def test_the_gallery_opens_over_the_middle_of_the_window(teach):
+    user = teach(None)
+    user.window.move(400, 200)
+    user.command("lessons")
+    assert abs(user.desk.gallery.geometry().center().x() - user.window.geometry().center().x()) < 50
+
+
 def test_playing_with_a_lesson_is_not_work_but_a_formula_of_ones_own_is(teach, folder):
     user = teach(None)
     open_file(user, folder / "sizes.gdsim")
