@@ -34,8 +34,10 @@ def maths_svg(latex: str, size: int, colour: str, inline: bool) -> str:
     if len(latex) > _LONGEST:
         raise InputError("This formula is too long to typeset.")
     _Row.made = 0
+    # ziamath would space this sign as a subtraction.
+    signed = latex.replace(r"\left(-", r"\left({-}")
     try:
-        svg: str = ziamath.Latex(latex, size=size, color=colour, inline=inline).svg()
+        svg: str = ziamath.Latex(signed, size=size, color=colour, inline=inline).svg()
     except Exception as error:
         # The converter has no error type of its own: bad LaTeX raises whatever it runs into.
         raise InputError(f"{quoted(latex)} is not LaTeX that can be typeset.") from error

@@ -17,7 +17,7 @@ def test_a_typed_formula_is_run_and_typeset(user, formula):
     assert formula.field.text() == "(x-1)^2 + 3(y+2)^2"
     typeset = user.controls["formula"].maths
     user.until(lambda: typeset.ready)
-    assert typeset.maths.width > 150
+    assert sum(piece.width for piece in typeset.lines.lines[0]) > 150
     user.press("Ctrl+Z")
     assert formula.field.text() == "x^2 + y^2"
 

@@ -33,3 +33,10 @@ def test_maths_that_would_take_days_is_refused_and_the_next_is_typeset():
     with pytest.raises(InputError, match="not LaTeX that can be typeset"):
         typeset(r"\phantom{x" * 40 + "}" * 40, "#000000").result()
     assert b"<path" in typeset("x + 17", "#000000").result()
+
+
+def test_a_sign_after_a_bracket_is_not_spaced_as_a_subtraction(qapp):
+    def width(latex):
+        return Maths(typeset(latex, "#000000").result(), 24).width
+
+    assert width(r"\left(-x\right)") - width(r"\left(x\right)") < width("-x") - width("x") + 2

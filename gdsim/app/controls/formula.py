@@ -31,7 +31,7 @@ def _read(before: Scene, text: str) -> tuple[Scene, Scene]:
 class FormulaControl(Control):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.maths = MathsLabel(least_height=34)
+        self.maths = MathsLabel(least_height=34, most_lines=3)
         tip = "Type any cost. Add “; k = 10” to make k a slider."
         self.entry = FormulaEntry(session, "Formula", tip, "x^2 + k*y^2; k = 10", _read)
         stack(self.maths, self.entry, spacing=4, on=self)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from gdsim.figures.maths_lines import MathsLines, pieces_of
 from gdsim.figures.typeset import Maths, typeset
 
 _POLL_MS = 10
@@ -13,18 +14,19 @@ _USUAL_TYPE = 15
 
 
 class MathsLabel(QWidget):
-    """Keeps the last formula until the next is ready, and shrinks one that is too wide."""
+    """Keeps the last formula until the next is ready, and breaks or shrinks one that is too wide."""
 
     _latex = ""
 
-    def __init__(self, size: float = 17, centred: bool = True, least_height: int = 0) -> None:
+    def __init__(self, size: float = 17, least_height: int = 0, most_lines: int = 1) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(least_height)
-        self._size, self._centred, self._least_height = size, centred, least_height
+        self._size, self._least_height, self._most_lines = size, least_height, most_lines
         self._asked: tuple[str, str] | None = None
-        self._pending: Future[bytes] | None = None
-        self.maths: Maths | None = None
+        self._pending: list[Future[bytes]] = []
+        self._pieces: list[Maths] = []
+        self.lines: MathsLines | None = None
         # Polled, so that the other thread never touches a widget that may be gone.
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._collect)
@@ -44,28 +46,26 @@ class MathsLabel(QWidget):
         return self._latex, self.palette().windowText().color().name()
 
     def _collect(self) -> None:
-        if self._pending is not None:
-            if not self._pending.done():
+        if self._pending:
+            if not all(job.done() for job in self._pending):
                 return
-            self.maths = None if self._pending.exception() else Maths(self._pending.result(), self._size)
-            self._pending = None
+            failed = any(job.exception() for job in self._pending)
+            self._pieces = [] if failed else [Maths(job.result(), self._size) for job in self._pending]
+            self._pending = []
             self._fit()
             self.update()
         if self._asked == self._wanted:
             self._timer.stop()
         else:
-            self._asked = self._wanted
-            self._pending = typeset(*self._asked)
-
-    def _zoom(self) -> float:
-        """Sizes are for the window's usual type, and follow a larger one."""
-        grown = max(self.font().pixelSize() / _USUAL_TYPE, 1)
-        return min(grown, self.width() / max(self.maths.width, 1)) if self.maths else 1
+            latex, colour = self._asked = self._wanted
+            pieces = pieces_of(latex) if self._most_lines > 1 else [latex]
+            self._pending = [typeset(piece, colour) for piece in pieces]
 
     def _fit(self) -> None:
-        self.setFixedHeight(
-            max(self._least_height, int(self.maths.height * self._zoom()) + 2 if self.maths else 0)
-        )
+        """Sizes are for the window's usual type, and follow a larger one."""
+        grown = max(self.font().pixelSize() / _USUAL_TYPE, 1)
+        self.lines = MathsLines(self._pieces, self.width(), grown, self._most_lines) if self._pieces else None
+        self.setFixedHeight(max(self._least_height, int(self.lines.height) + 2 if self.lines else 0))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._latex:
@@ -77,8 +77,7 @@ class MathsLabel(QWidget):
         self._fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.maths:
-            painter, zoom = QPainter(self), self._zoom()
+        if self.lines:
+            painter = QPainter(self)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            left = (self.width() - self.maths.width * zoom) / 2 if self._centred else 0
-            self.maths.paint(painter, left, (self.height() - self.maths.height * zoom) / 2, zoom)
+            self.lines.paint(painter, (self.height() - self.lines.height) / 2)
