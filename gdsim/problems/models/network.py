@@ -70,13 +70,13 @@ class Layers:
 
     def _forward(self, matrices: list[Array], x: Array) -> tuple[list[Array], Array]:
         """Each layer's input, and the outputs."""
-        signals = [x.T]
+        signals, times = [x.T], _product_for(matrices)
         for matrix in matrices[:-1]:
             signal = np.empty((*matrix.shape[:-2], matrix.shape[-2] + 1, len(x)))
             signal[..., 0, :] = 1.0
-            signal[..., 1:, :] = self.activation.value(matrix @ signals[-1])
+            signal[..., 1:, :] = self.activation.value(times(matrix, signals[-1]))
             signals.append(signal)
-        sums = matrices[-1] @ signals[-1]
+        sums = times(matrices[-1], signals[-1])
         return signals, sums * self.stretch + self.shift if self._stretched else sums
 
     def outputs(self, w: Array, x: Array) -> Array:
@@ -88,12 +88,14 @@ class Layers:
         blame = self.loss.slope(outputs, y)
         if self._stretched:
             blame *= self.stretch
-        parts = [blame @ signals[-1].mT]
+        times = _product_for(matrices)
+        parts = [times(blame, signals[-1].mT)]
         for layer in range(len(matrices) - 1, 0, -1):
             back = matrices[layer][..., 1:].mT
-            blame = back * blame if back.shape[-1] == 1 else back @ blame  # `@` is slow over one unit
+            # Over a single unit `matmul` is slow.
+            blame = back * blame if back.shape[-1] == 1 and w.ndim > 1 else times(back, blame)
             blame *= self.activation.slope(signals[layer][..., 1:, :])
-            parts.append(blame @ signals[layer - 1].mT)
+            parts.append(times(blame, signals[layer - 1].mT))
         return _flat(parts[::-1])
 
     def hessian(self, w: Array, x: Array, y: Array) -> Array:
@@ -122,6 +124,11 @@ class Layers:
                 blame_change = rate * (back @ blame_change + nudges[layer][..., 1:].mT @ blame) + bend
                 blame = rate * (back @ blame)
         return _flat(parts[::-1])
+
+
+def _product_for(matrices: list[Array]) -> Callable[[Array, Array], Array]:
+    """`dot` is quicker to call, but knows no stacks of matrices."""
+    return np.ndarray.dot if matrices[0].ndim == 2 else np.matmul
 
 
 def _flat(matrices: list[Array]) -> Array:
