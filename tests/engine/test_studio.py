@@ -27,7 +27,10 @@ def test_an_edit_recomputes_only_what_it_touches():
     assert studio.stage(edited.scene.with_view(range=SQUARE.range)).tracks == edited.tracks
 
 
-def test_an_abandoned_run_goes_on_where_it_was():
+def test_an_abandoned_run_goes_on_where_it_was(monkeypatch):
+    # So that no computer is quick enough to finish before the first picture.
+    monkeypatch.setattr("gdsim.engine.studio._FIRST_SECONDS", 0.002)
+    monkeypatch.setattr("gdsim.engine.studio._SLICE_SECONDS", 0.001)
     studio, scene = Studio(), Scene(runs=(RunSpec(optimizer=GradientDescent(alpha=1e-6), steps=300_000),))
     early = next(update for update in studio.refine(scene) if isinstance(update, Stage))
     assert not early.runs[0].finished
