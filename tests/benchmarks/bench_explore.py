@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numpy as np
 
@@ -57,7 +58,8 @@ def basin_rows():
     assert np.isclose(found.minima[found.labels], MINIMA[by_hand()[0]]).mean() > 0.9999
     ours, theirs = best_in_turns(lambda: gdsim.basins(scene).labels, by_hand, 25)
     yield Row("256×256 basins of Himmelblau", ours, "a hand-written loop", theirs, "0.8×")
-    yield Row("256×256 basins of Newton's method", best(lambda: gdsim.basins(himmelblau(gdsim.Newton())), 3))
+    for rule in (gdsim.Adam(alpha=0.1), gdsim.Newton()):
+        yield Row(f"256×256 basins by {rule.title}", best(partial(gdsim.basins, himmelblau(rule)), 3))
     if sys.platform == "linux":
         peak = float(subprocess.check_output([sys.executable, "-c", PEAK]))
         yield Row("1024×1024 basins: the whole process's peak", peak, target="300 MB", unit="MB")

@@ -28,35 +28,36 @@ def together(jobs: Sequence[Iterator[None]]) -> Task[None]:
     # Once glibc has freed a large block it keeps small ones, rather than asking the system anew at each step.
     np.empty(2**21)
     waiting, finished = deque(jobs), []
+    heavy = [False, False]  # whether the caller's last turns were, and the helper's
 
     @np.errstate(all="ignore")  # among many runs, some always overflow or leave the domain
-    def work(helping: bool) -> bool:
-        """Until the deadline, or as a helper until the jobs turn light. It says whether they are heavy."""
-        heavy, times = True, deque([time.perf_counter()], 4)
+    def work(helping: bool) -> None:
+        """Until the deadline, or as a helper until both threads' jobs are light."""
+        times = deque([time.perf_counter()], 4)
         while True:
             try:
                 job = waiting.popleft()
             except IndexError:
-                return heavy
+                return
             if next(job, _OVER) is _OVER:
                 finished.append(True)
             else:
                 # To the front, so that few jobs hold their arrays at once.
                 waiting.appendleft(job)
             times.append(time.perf_counter())
-            heavy = times[-1] - times[0] > (len(times) - 1) * _HEAVY_SECONDS
-            if times[-1] >= deadline + helping * _OVERTIME_SECONDS or (helping and not heavy):
-                return heavy
+            heavy[helping] = times[-1] - times[0] > (len(times) - 1) * _HEAVY_SECONDS
+            if times[-1] >= deadline + helping * _OVERTIME_SECONDS or (helping and not any(heavy)):
+                return
 
     pool = ThreadPoolExecutor(1, "gdsim tiles")
     try:
         # The first slice is short, since the other core waits until it shows the jobs to be heavy.
-        heavy, seconds, beside = False, _HEAVY_SECONDS, None
+        seconds, beside = _HEAVY_SECONDS, None
         while len(finished) < len(jobs):
             deadline, seconds = time.perf_counter() + seconds, _SLICE_SECONDS
-            if heavy and beside is None and len(waiting) > 1:
+            if heavy[0] and beside is None and len(waiting) > 1:
                 beside = pool.submit(work, True)
-            heavy = work(False)
+            work(False)
             if beside and (beside.done() or not waiting):
                 beside.result()
                 beside = None
