@@ -95,16 +95,16 @@ class Stepper:
         self._walkers = None if swarm is None else np.arange(self.w.shape[1])
         self._drawn = self.w.shape
 
+    @np.errstate(all="ignore")
     def advance(self, count: int, path: Array | None = None, calls: Indices | None = None) -> None:
         """Make `count` updates. `path` takes the weights after each, and `calls` the probe's count."""
-        with np.errstate(all="ignore"):
-            alphas, noise = self.alphas(count), self.noises(count)
-            if count >= _WORTH_UNROLLING and self._loop:
-                # Python's floats raise at a pole, where arrays go on.
-                with suppress(ArithmeticError, ValueError):
-                    self._advance_floats(self._loop, alphas, noise, path, calls)
-                    return
-            self._advance_arrays(alphas, noise, path, calls)
+        alphas, noise = self.alphas(count), self.noises(count)
+        if count >= _WORTH_UNROLLING and self._loop:
+            # Python's floats raise at a pole, where arrays go on.
+            with suppress(ArithmeticError, ValueError):
+                self._advance_floats(self._loop, alphas, noise, path, calls)
+                return
+        self._advance_arrays(alphas, noise, path, calls)
 
     def _advance_arrays(self, alphas: Any, noise: Noises, path: Array | None, calls: Indices | None) -> None:
         w, previous, state, t, probe = self.w, self.previous, self.state, self.step, self.probe
@@ -148,7 +148,7 @@ class Stepper:
     def _step(self, w: Array, g: Array, state: State, alpha: Any, t: int, noise: Any) -> tuple[Array, State]:
         if self._altered:
             self.alter(g, w, noise if self._noise_on == "gradient" else None)
-        move, state = self.spec.optimizer.update(w, g, state, alpha, t, self.probe)
+        move, state = self._update(w, g, state, alpha, t, self.probe)
         move += w
         if self._noise_on == "position":
             move += noise
@@ -182,9 +182,9 @@ class Stepper:
 
         That of one run also takes a slice.
         """
-        generator, size, shape = self._noise, self.spec.noise.size, self.spec.noise.shape
-        if generator is None:
+        if (generator := self._noise) is None:
             return None
+        size, shape = self.spec.noise.size, self.spec.noise.shape
         if (walkers := self._walkers) is not None:
             # Dropped walkers still draw, so that dropping them changes nothing for the others.
             return lambda _: size * draw(generator, shape, self._drawn).take(walkers, axis=1)
@@ -215,6 +215,7 @@ class Stepper:
         self._alpha = varied.get("optimizer.alpha", self._alpha)
         for path, values in varied.items():
             self.spec = _with_values(self.spec, path, values)
+        self._update = self.spec.optimizer.update
 
 
 def alphas_at(spec: RunSpec, alpha: float | Array, steps: Indices) -> Array:

@@ -1,6 +1,6 @@
 """A formula's value, gradient and Hessian as NumPy functions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -29,8 +29,10 @@ class Compiled:
     def value(self, w: Array, p: Parameters = ()) -> Array:
         return self._value.at(w, p)[0]
 
-    def gradient(self, w: Array, p: Parameters = ()) -> Array:
-        return self._gradient.at(w, p)
+    @cached_property
+    def gradient(self) -> Callable[[Array, Parameters], Array]:
+        """Called at every step, so without a method in between."""
+        return self._gradient.at
 
     def gradient_of_floats(self, p: Parameters) -> Kernel:
         slopes = self._gradient.general
@@ -88,7 +90,7 @@ class _Function:
     def _on_tiles(self) -> Kernel:
         return tile_kernel(self._roots, self._weights, self._parameters)
 
-    def at(self, w: Array, p: Parameters) -> Array:
+    def at(self, w: Array, p: Parameters = ()) -> Array:
         for value in p:
             if type(value) is not float:
                 break
@@ -100,9 +102,9 @@ class _Function:
                 except ZeroDivisionError:
                     pass
             elif w.size > _LEAST_TILE:
-                self._numbers += w.size
-                if self._numbers > _WORTH_COMPILING:
+                if self._numbers + w.size > _WORTH_COMPILING:
                     return self._on_tiles(w, p)
+                self._numbers += w.size
         arrays = [np.asarray(value, np.float64) for value in p]
         results = self.general(*w, *arrays)
         shapes = [array.shape for array in arrays if array.ndim]
