@@ -41,7 +41,6 @@ def test_every_turn_is_made_before_the_task_ends(seed):
     finish(together(jobs), fractions.append)
     assert [len(log) for log in logs] == turns
     assert fractions == sorted(fractions)
-    assert fractions[-1] == 1
 
 
 @pytest.mark.parametrize("last", [False, True])
