@@ -21,6 +21,7 @@ from gdsim.optimizers.second_order import Newton
 from gdsim.problems.base import Problem
 from gdsim.scene.run import RunSpec
 
+_WAVE = 4  # tiles that go side by side, and then pool the ends that they have found
 _landmarks: WeakKeyDictionary[Problem, list[End]] = WeakKeyDictionary()
 
 
@@ -80,7 +81,7 @@ def grid_starts(plane: Plane, view: tuple[Interval, ...], size: int, cells: Indi
 def map_basins(plan: Plan, plane: Plane, view: tuple[Interval, ...], size: int) -> Task[Basins]:
     ends = Ends(plan.problem, plan.spec.optimizer.penalty())
     found = yield from _follow_grid(plan, ends, plane, view, size)
-    # Threads discover ends in any order, so they are sorted, and those that no start reached are left out.
+    # Ends are sorted, and those that no start reached are left out.
     reached = np.zeros(len(ends.found) - fates.HALTED, bool)
     codes = found.codes.astype(np.intp)
     close = found.near >= 0
@@ -101,11 +102,20 @@ def map_basins(plan: Plan, plane: Plane, view: tuple[Interval, ...], size: int) 
 def _follow_grid(plan: Plan, ends: Ends, plane: Plane, view: tuple[Interval, ...], size: int) -> Task[Fates]:
     found = Fates.blank(size ** len(view))
 
-    def job(cells: slice) -> Iterator[None]:
+    def job(cells: slice, own: Ends) -> Iterator[None]:
         starts = grid_starts(plane, view, size, np.arange(cells.start, cells.stop))
-        yield from follow(plan, ends, starts, {}, found.part(cells))
+        yield from follow(plan, own, starts, {}, found.part(cells))
 
-    yield from together([job(cells) for cells in pieces(len(found.codes), plan.tile)])
+    tiles = pieces(len(found.codes), plan.tile)
+    for first in range(0, len(tiles), _WAVE):
+        wave = [(cells, ends.fork()) for cells in tiles[first : first + _WAVE]]
+        for done in together([job(*each) for each in wave]):
+            yield (first + done * len(wave)) / len(tiles)
+        for cells, own in wave:
+            if (indices := ends.absorb(own.found)) != list(range(len(indices))):
+                renamed = np.array([*indices, *range(fates.HALTED, 0)], np.int16)
+                for codes in (found.codes, found.near):
+                    codes[cells] = renamed[codes[cells]]
     return found
 
 

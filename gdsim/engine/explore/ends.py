@@ -1,7 +1,7 @@
 """The points at which runs come to rest."""
 
-import threading
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,26 +38,38 @@ def nearest(ends: Sequence[End], points: Array, widths: Array, reach: float) -> 
 
 
 class Ends:
-    """The problem's known minima, and whatever else runs turn out to rest at. Threads may share it."""
+    """The problem's known minima, and whatever else runs turn out to rest at.
+
+    What is found depends on what was known, so each tile needs its own or the threads' timing would show.
+    """
 
     def __init__(self, problem: Problem, decay: float) -> None:
         self._surface = WithDecay(problem, decay)
         self._widths = view_widths(problem)
-        self._adding = threading.Lock()
-        self._sharpness: list[float] = []
+        self._sharpness: dict[End, float] = {}
         # Weight decay moves the minima.
         self.found = [] if decay else [End("minimum", w) for w in problem.minima]
 
+    def fork(self) -> "Ends":
+        fork = copy(self)
+        fork.found = self.found[:]
+        return fork
+
+    def absorb(self, found: Sequence[End]) -> list[int]:
+        """The index here of each of these, which is added if it is new."""
+        known = {end: index for index, end in enumerate(self.found)}
+        return [known[end] if end in known else self._index(end) for end in found]
+
     def near(self, points: Array, reach: float) -> Indices:
-        return nearest(self.found[:], points, self._widths, reach)
+        return nearest(self.found, points, self._widths, reach)
 
     def sharpness(self) -> Array:
         """The largest curvature at each end, and one more entry. It is NaN for all that is no minimum."""
-        with self._adding:
-            for end in self.found[len(self._sharpness) :]:
+        for end in self.found:
+            if end not in self._sharpness:
                 curvature = curvature_at(self._surface, end.w) if end.shape == "minimum" else None
-                self._sharpness.append(curvature.eigenvalues[-1] if curvature else np.nan)
-            return np.array([*self._sharpness, np.nan])
+                self._sharpness[end] = curvature.eigenvalues[-1] if curvature else np.nan
+        return np.array([*(self._sharpness[end] for end in self.found), np.nan])
 
     def is_flat_bottom(self, index: int) -> bool:
         """Whether that end is a minimum without curvature."""
@@ -70,17 +82,17 @@ class Ends:
         while points.size and misses < _MOST_MISSES and len(self.found) < _MOST_ENDS:
             tried = [End("flat", points[:, points.shape[1] // 2])]
             found = stationary_near(self._surface, tried[0].w.copy(), reach * length(self._widths))
-            if found is None or not found.regular or not self._add(End(found.shape, found.w)):
+            count = len(self.found)
+            if found is None or not found.regular or self._index(End(found.shape, found.w)) < count:
                 misses += 1
             if found is not None:
                 tried.append(End(found.shape, found.w))
             points = points[:, nearest(tried, points, self._widths, reach) < 0]
             yield
 
-    def _add(self, end: End) -> bool:
-        with self._adding:
-            others = np.array([other.w for other in self.found]).reshape(-1, len(end.w))
-            new = not (abs(others - end.w) <= 1e-5 * self._widths).all(axis=1).any()
-            if new:
-                self.found.append(end)
-        return new
+    def _index(self, end: End) -> int:
+        others = np.array([other.w for other in self.found]).reshape(-1, len(end.w))
+        same = np.flatnonzero((abs(others - end.w) <= 1e-5 * self._widths).all(axis=1))
+        if not len(same):
+            self.found.append(end)
+        return int(same[0]) if len(same) else len(self.found) - 1

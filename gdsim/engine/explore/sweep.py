@@ -53,7 +53,7 @@ def sweep(plan: Plan, start: Array, dials: tuple[Dial, ...], measure: str, size:
     def job(runs: slice) -> Iterator[None]:
         starts, own = np.repeat(start[:, None], runs.stop - runs.start, axis=1), fates.part(runs)
         if measure == "steps":
-            values[runs] = yield from steps_to_arrive(plan, ends, starts, some_of(varied, runs), own)
+            values[runs] = yield from steps_to_arrive(plan, ends.fork(), starts, some_of(varied, runs), own)
             return
         march = March(plan, starts, some_of(varied, runs))
         costs = yield from march.costs_at(plan.steps)
