@@ -191,3 +191,11 @@ def test_more_comes_into_sight_in_a_low_window(open_window):
     side.ensureWidgetVisible(side.more_button, 0, 0)
     user.click(side.more_button)
     user.until(lambda: not user.controls["steps"].visibleRegion().isEmpty(), 2)
+
+
+def test_an_alpha_of_zero_has_the_usual_slider_whatever_came_before(user):
+    editor = user.controls["alpha"].editor
+    usual = editor.interval
+    for text in ("1e-300", "0"):
+        user.type(editor.field, text)
+    assert (editor.interval, editor.slider.value()) == (usual, 0)

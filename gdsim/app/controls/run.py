@@ -52,7 +52,7 @@ class AlphaControl(Control):
         spec, run = self.session.spec, self.session.run
         alpha = edits.last_alpha(spec, run)
         self.caption.setText(f"α from step {spec.branches[-1].at:,}" if spec.branches else "Learning rate α")
-        if alpha and not self.editor.slider.isSliderDown():
+        if alpha is not None and not self.editor.slider.isSliderDown():
             self.editor.interval = self._interval(alpha)
         self.editor.set_value(alpha)
         limit = stability_limit(run) if run and run.finished and not self.session.document.veiled else None
@@ -66,7 +66,7 @@ class AlphaControl(Control):
     def _interval(self, alpha: float) -> tuple[float, float]:
         """The usual six powers of ten, moved along if α lies outside them."""
         low, high = self._usual
-        if low <= alpha <= high:
+        if low <= alpha <= high or alpha == 0:
             return low, high
         middle = min(max(round(math.log10(alpha)), -300), 300)
         return 10.0 ** (middle - 3), 10.0 ** (middle + 3)
