@@ -90,7 +90,7 @@ class _Function:
     def _on_tiles(self) -> Kernel:
         return tile_kernel(self._roots, self._weights, self._parameters)
 
-    def at(self, w: Array, p: Parameters = ()) -> Array:
+    def at(self, w: Array, p: Parameters) -> Array:
         for value in p:
             if type(value) is not float:
                 break
